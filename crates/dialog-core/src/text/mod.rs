@@ -1,0 +1,5 @@
+//! Text on its way to a reader.
+
+mod styled;
+
+pub use styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText};

@@ -1,0 +1,101 @@
+//! Text as a reader sees it: values in, markup turned into ranges.
+
+use std::{ops::Range, str::FromStr};
+
+use ecow::EcoString;
+use serde::{Deserialize, Serialize};
+
+/// A finished line or label. Every range and offset counts bytes of [`text`](Self::text).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StyledText {
+    /// The words alone.
+    pub text: String,
+    /// The stretches that are not in the default style, in order and never overlapping.
+    pub runs: Vec<Run>,
+    /// Readings set above the text, in order.
+    pub rubies: Vec<Ruby>,
+    /// Where the reveal waits, in order.
+    pub pauses: Vec<Pause>,
+}
+
+impl StyledText {
+    /// Text with no styling.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+/// A stretch of text in one style.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// The bytes it covers.
+    pub range: Range<usize>,
+    /// How they look.
+    pub style: Style,
+}
+
+/// How a [`Run`] looks and reveals.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Style {
+    /// Set by `[b]`.
+    pub bold: bool,
+    /// Set by `[i]`.
+    pub italic: bool,
+    /// Set by `[color=…]`.
+    pub color: Option<Color>,
+    /// The glossary entry that `[url=…]` names.
+    pub term: Option<EcoString>,
+    /// The factor by which `[speed=…]` changes the reveal. It is above zero.
+    pub speed: Option<f32>,
+}
+
+/// A reading set above its base text by `[ruby=…]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ruby {
+    /// The base text.
+    pub range: Range<usize>,
+    /// The reading.
+    pub text: EcoString,
+}
+
+/// A `[pause=…]` in the reveal.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pause {
+    /// The reveal waits once the text before this offset shows.
+    pub at: usize,
+    /// For how long.
+    pub seconds: f32,
+}
+
+/// Red, green, blue and alpha in sRGB. It parses from any CSS colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Color(pub [u8; 4]);
+
+/// The text that is not a [`Color`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a colour; write a name such as `teal`, or `#rrggbb`")]
+pub struct ColorError(pub String);
+
+impl FromStr for Color {
+    type Err = ColorError;
+
+    fn from_str(text: &str) -> Result<Self, ColorError> {
+        let parsed = color::parse_color(text.trim()).map_err(|_| ColorError(text.to_owned()))?;
+        Ok(Self(parsed.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array()))
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = ColorError;
+
+    fn try_from(text: String) -> Result<Self, ColorError> {
+        text.parse()
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        format!("#{:08x}", u32::from_be_bytes(color.0))
+    }
+}

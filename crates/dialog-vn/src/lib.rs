@@ -1,0 +1,1 @@
+//! A visual-novel player for dialog stories.
