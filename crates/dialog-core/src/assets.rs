@@ -1,0 +1,314 @@
+//! Finds the picture or sound that a script names.
+
+use std::collections::{BTreeMap, HashMap};
+
+use ecow::EcoString;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Files, GamePath};
+
+/// In both lists an earlier extension wins when two files share a name.
+const PICTURE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+const SOUND_EXTENSIONS: [&str; 5] = ["ogg", "mp3", "wav", "xm", "mod"];
+const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
+const CAST_FOLDERS: [&str; 2] = ["images/", "image/"];
+
+/// What a name stands for, which decides where it is looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AssetKind {
+    /// A background or a CG.
+    Picture,
+    /// Music or an effect.
+    Sound,
+    /// The clip of a spoken line.
+    Voice,
+}
+
+impl AssetKind {
+    /// The folders that are tried, in order. The empty one is the game's root.
+    pub fn folders(self) -> &'static [&'static str] {
+        match self {
+            Self::Picture => &["images/", "images/backgrounds/", "image/background/", ""],
+            Self::Sound => &["audio/", "sounds/", ""],
+            Self::Voice => &["audio/voice/", "audio/", "sounds/", ""],
+        }
+    }
+}
+
+/// The file that a name led to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Asset<'a> {
+    /// Where it is.
+    pub path: &'a GamePath,
+    /// False when the name and the file differ in letter case.
+    pub exact: bool,
+}
+
+/// One layer of a character's sprite. The order is the order of drawing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SpriteLayer {
+    /// A whole sprite, `images/ID/LOOK`.
+    Body,
+    /// `images/ID/outfit/LOOK`.
+    Outfit,
+    /// Any other folder of the character's.
+    Other(EcoString),
+    /// `images/ID/face/LOOK`.
+    Face,
+}
+
+/// One picture of a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look<'a> {
+    /// The layer that it replaces.
+    pub layer: &'a SpriteLayer,
+    /// Its file.
+    pub asset: Asset<'a>,
+}
+
+/// An index of a game's pictures, sounds and fonts.
+///
+/// A name may leave out its extension. Every look-up takes a language tag, and prefers the file of the same
+/// path under `locales/pt-BR/`, then under `locales/pt/`.
+#[derive(Debug, Default)]
+pub struct Assets {
+    /// By lowercase language tag; the game's own files are under the empty one.
+    shelves: HashMap<String, Shelf>,
+    media: Vec<GamePath>,
+    fonts: Vec<GamePath>,
+}
+
+#[derive(Debug, Default)]
+struct Shelf {
+    pictures: Index<GamePath>,
+    sounds: Index<GamePath>,
+    /// By `ID/LOOK` and `ID/LAYER/LOOK`.
+    looks: Index<(SpriteLayer, GamePath)>,
+    /// The first whole sprite of each character.
+    first_looks: Index<(SpriteLayer, GamePath)>,
+}
+
+/// Values by name, in which the first of a name stays.
+#[derive(Debug)]
+struct Index<T>(HashMap<String, Vec<(String, T)>>);
+
+impl<T> Default for Index<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T: Clone> Index<T> {
+    fn insert(&mut self, name: &str, value: T) {
+        self.0.entry(name.to_lowercase()).or_default().push((name.to_owned(), value));
+    }
+
+    fn insert_file(&mut self, name: &str, value: T) {
+        self.insert(name.rsplit_once('.').map_or(name, |(stem, _)| stem), value.clone());
+        self.insert(name, value);
+    }
+
+    fn get(&self, name: &str, exact: bool) -> Option<&T> {
+        let spellings = self.0.get(&name.to_lowercase())?;
+        spellings.iter().find(|(spelling, _)| !exact || spelling == name).map(|(_, value)| value)
+    }
+}
+
+impl Assets {
+    /// Indexes the files by their paths. None is read.
+    pub fn new(files: &dyn Files) -> Self {
+        let mut assets = Self::default();
+        let mut media = BTreeMap::new();
+        for path in files.list() {
+            if let Some(rank) = rank(path, &PICTURE_EXTENSIONS) {
+                media.insert((rank, path), AssetKind::Picture);
+            } else if let Some(rank) = rank(path, &SOUND_EXTENSIONS) {
+                media.insert((rank, path), AssetKind::Sound);
+            } else if path.as_str().starts_with("fonts/") && rank(path, &FONT_EXTENSIONS).is_some() {
+                assets.fonts.push(path.clone());
+            }
+        }
+        for ((_, path), kind) in media {
+            assets.insert(path, kind);
+        }
+        assets.media.sort();
+        assets
+    }
+
+    fn insert(&mut self, path: &GamePath, kind: AssetKind) {
+        self.media.push(path.clone());
+        let whole = composed(path.as_str());
+        let localized = whole.strip_prefix("locales/").and_then(|rest| rest.split_once('/'));
+        let (language, name) = localized.unwrap_or(("", &whole));
+        let shelf = self.shelves.entry(shelf_name(language)).or_default();
+        if kind != AssetKind::Picture {
+            return shelf.sounds.insert_file(name, path.clone());
+        }
+        shelf.pictures.insert_file(name, path.clone());
+        let Some(name) = CAST_FOLDERS.iter().find_map(|folder| name.strip_prefix(folder)) else { return };
+        let Some((id, look)) = name.split_once('/') else { return };
+        let (layer, file) = match look.split_once('/') {
+            None => (SpriteLayer::Body, look),
+            Some(("body", file)) => (SpriteLayer::Body, file),
+            Some(("outfit", file)) => (SpriteLayer::Outfit, file),
+            Some(("face", file)) => (SpriteLayer::Face, file),
+            Some((other, file)) => (SpriteLayer::Other(other.into()), file),
+        };
+        let entry = (layer, path.clone());
+        if entry.0 == SpriteLayer::Body {
+            shelf.first_looks.insert(id, entry.clone());
+        }
+        if file != look {
+            shelf.looks.insert_file(&format!("{id}/{file}"), entry.clone());
+        }
+        shelf.looks.insert_file(name, entry);
+    }
+
+    /// The file for a name in a `bg`, `scene`, `cg`, `music` or `sfx` command, or in a `#voice:` tag.
+    pub fn find(&self, kind: AssetKind, name: &str, language: &str) -> Option<Asset<'_>> {
+        let name = composed(GamePath::new(name).ok()?.as_str());
+        let (path, exact) = self.search(language, |shelf, exact| {
+            let index = if kind == AssetKind::Picture { &shelf.pictures } else { &shelf.sounds };
+            kind.folders().iter().find_map(|folder| index.get(&format!("{folder}{name}"), exact))
+        })?;
+        Some(Asset { path, exact })
+    }
+
+    /// The picture for one of a character's looks, written `happy` or `face/happy`.
+    pub fn look(&self, id: &str, look: &str, language: &str) -> Option<Look<'_>> {
+        let name = composed(&format!("{id}/{look}"));
+        self.search(language, |shelf, exact| shelf.looks.get(&name, exact)).map(as_look)
+    }
+
+    /// What a character wears until a look is named: a body, and the outfit and face called `default`
+    /// or `neutral`.
+    pub fn default_looks(&self, id: &str, language: &str) -> Vec<Look<'_>> {
+        let named = |layer: SpriteLayer, names: &[&str]| {
+            names.iter().filter_map(|name| self.look(id, name, language)).find(|look| *look.layer == layer)
+        };
+        let body = named(SpriteLayer::Body, &["body", "default"]).or_else(|| {
+            let (_, first) = self.search("", |shelf, exact| shelf.first_looks.get(&composed(id), exact))?.0;
+            self.look(id, first.stem(), language)
+        });
+        let outfit = named(SpriteLayer::Outfit, &["outfit/default"]);
+        let face = named(SpriteLayer::Face, &["face/neutral", "face/default"]);
+        [body, outfit, face].into_iter().flatten().collect()
+    }
+
+    /// Every picture and sound, sorted by path.
+    pub fn media(&self) -> &[GamePath] {
+        &self.media
+    }
+
+    /// The fonts under `fonts/`, sorted by path.
+    pub fn fonts(&self) -> &[GamePath] {
+        &self.fonts
+    }
+
+    /// Tries the language's shelves from the narrowest to the game's own, then again ignoring letter case.
+    fn search<'a, T>(
+        &'a self,
+        language: &str,
+        find: impl Fn(&'a Shelf, bool) -> Option<T>,
+    ) -> Option<(T, bool)> {
+        let language = shelf_name(language);
+        let tags = std::iter::successors(Some(language.as_str()), |tag| {
+            (!tag.is_empty()).then(|| tag.rsplit_once('-').map_or("", |(wider, _)| wider))
+        });
+        let shelves = tags.filter_map(|tag| self.shelves.get(tag));
+        [true, false]
+            .into_iter()
+            .find_map(|exact| shelves.clone().find_map(|shelf| Some((find(shelf, exact)?, exact))))
+    }
+}
+
+fn as_look(((layer, path), exact): (&(SpriteLayer, GamePath), bool)) -> Look<'_> {
+    Look { layer, asset: Asset { path, exact } }
+}
+
+fn rank(path: &GamePath, extensions: &[&str]) -> Option<usize> {
+    let extension = path.extension()?;
+    extensions.iter().position(|known| known.eq_ignore_ascii_case(extension))
+}
+
+fn shelf_name(language: &str) -> String {
+    language.to_lowercase().replace('_', "-")
+}
+
+/// macOS stores `é` and `が` in file names as two characters, where a script has one.
+fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{AssetKind::*, *};
+    use crate::MemoryFiles;
+
+    fn index(paths: &[&str]) -> Assets {
+        Assets::new(&paths.iter().map(|path| (GamePath::new(path).unwrap(), "")).collect::<MemoryFiles>())
+    }
+
+    #[test]
+    fn names_are_tried_in_each_folder_with_any_extension() {
+        let assets = index(&[
+            "images/cafe.jpg",
+            "images/cafe.png",
+            "image/background/海.PNG",
+            "gfx/sea.jpg",
+            "audio/cafe.ogg",
+            "audio/voice/a.1.wav",
+            "images/e\u{301}te\u{301}.webp",
+        ]);
+        let find = |kind, name| assets.find(kind, name, "en").map(|asset| asset.path.as_str());
+        assert_eq!(find(Picture, "cafe"), Some("images/cafe.png"));
+        assert_eq!(find(Picture, "cafe.jpg"), Some("images/cafe.jpg"));
+        assert_eq!(find(Picture, "海"), Some("image/background/海.PNG"));
+        assert_eq!(find(Picture, ".\\gfx\\sea.jpg"), Some("gfx/sea.jpg"));
+        assert_eq!(find(Picture, "été"), Some("images/e\u{301}te\u{301}.webp"));
+        assert_eq!(find(Sound, "cafe"), Some("audio/cafe.ogg"));
+        assert_eq!(find(Voice, "a.1"), Some("audio/voice/a.1.wav"));
+        assert_eq!(find(Sound, "a.1"), None);
+        assert_eq!(find(Picture, "../cafe"), None);
+    }
+
+    #[test]
+    fn another_letter_case_is_found_last_and_told() {
+        let assets = index(&["images/Cafe.png", "images/Pier.png", "images/backgrounds/pier.png"]);
+        let find = |name| assets.find(Picture, name, "").map(|asset| (asset.path.as_str(), asset.exact));
+        assert_eq!(find("cafe"), Some(("images/Cafe.png", false)));
+        assert_eq!(find("pier"), Some(("images/backgrounds/pier.png", true)));
+    }
+
+    #[test]
+    fn a_language_has_its_own_versions() {
+        let assets = index(&["images/a.png", "locales/pt/images/a.jpg", "locales/pt_BR/images/a.png"]);
+        let find = |language| assets.find(Picture, "a", language).unwrap().path.as_str();
+        assert_eq!(find("pt-BR"), "locales/pt_BR/images/a.png");
+        assert_eq!(find("pt-PT"), "locales/pt/images/a.jpg");
+        assert_eq!(find("fr"), "images/a.png");
+    }
+
+    #[test]
+    fn looks_know_their_layer() {
+        let assets = index(&[
+            "images/ann/angry.png",
+            "images/ann/body.png",
+            "images/ann/face/neutral.png",
+            "images/ann/hat/straw.png",
+            "image/雨/b.png",
+            "image/雨/a.png",
+        ]);
+        let layer = |look| assets.look("ann", look, "en").map(|look| look.layer.clone());
+        assert_eq!(layer("angry"), Some(SpriteLayer::Body));
+        assert_eq!(layer("neutral"), Some(SpriteLayer::Face));
+        assert_eq!(layer("hat/straw.png"), Some(SpriteLayer::Other("hat".into())));
+        assert_eq!(layer("sad"), None);
+        let defaults = |id| -> Vec<_> {
+            assets.default_looks(id, "en").iter().map(|look| look.asset.path.as_str()).collect()
+        };
+        assert_eq!(defaults("ann"), ["images/ann/body.png", "images/ann/face/neutral.png"]);
+        assert_eq!(defaults("雨"), ["image/雨/a.png"]);
+        assert!(defaults("bo").is_empty());
+    }
+}
