@@ -1,6 +1,8 @@
 //! A visual-novel player for dialog stories.
 #![allow(dead_code, unused_imports)]
 
+#[cfg(feature = "audio")]
+pub mod audio;
 mod command;
 mod mixer;
 mod reveal;

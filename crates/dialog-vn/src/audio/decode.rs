@@ -1,0 +1,165 @@
+//! Turns sound files into frames.
+//!
+//! kira has a decoder of its own, but it trusts the length in a file's header, and on a truncated file
+//! spins for ever in search of the rest.
+
+use std::{io::Cursor, sync::Arc};
+
+use dialog_core::GamePath;
+use kira::Frame;
+use symphonia::core::{
+    codecs::{CodecParameters, audio::AudioDecoder},
+    errors::Error,
+    formats::{FormatReader, TrackType, probe::Hint},
+    io::MediaSourceStream,
+};
+use xmrs::prelude::Module;
+use xmrsplayer::xmrsplayer::XmrsPlayer;
+
+use super::SAMPLE_RATE;
+
+const TRACKER_CHUNK: usize = 1024;
+
+/// Why a file gives no sound.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum DecodeError {
+    #[error("it is damaged, or is not Ogg Vorbis, MP3 or WAV ({0})")]
+    Sampled(#[from] Error),
+    #[error("it is damaged, or is not an XM or MOD module")]
+    Module,
+    #[error("it holds no sound")]
+    Empty,
+}
+
+self_cell::self_cell! {
+    struct Tracker {
+        owner: Module,
+        #[not_covariant]
+        dependent: XmrsPlayer,
+    }
+}
+
+enum Source {
+    Sampled { format: Box<dyn FormatReader>, decoder: Box<dyn AudioDecoder>, track: u32 },
+    Tracker(Tracker),
+}
+
+/// One pass through a file, in chunks. It ends where the file does, or where the damage starts.
+pub(super) struct Chunks {
+    source: Source,
+    first: Option<Vec<Frame>>,
+    pub sample_rate: u32,
+}
+
+impl Chunks {
+    /// A module that is opened `looping` never ends, since it knows where to loop to.
+    pub(super) fn open(path: &GamePath, bytes: Arc<[u8]>, looping: bool) -> Result<Self, DecodeError> {
+        let (mut source, sample_rate) = match path.extension().map(str::to_ascii_lowercase).as_deref() {
+            Some("xm" | "mod") => (open_module(&bytes, looping)?, SAMPLE_RATE),
+            _ => open_sampled(bytes)?,
+        };
+        let first = source.next().ok_or(DecodeError::Empty)?;
+        Ok(Self { source, first: Some(first), sample_rate })
+    }
+}
+
+impl Iterator for Chunks {
+    type Item = Vec<Frame>;
+
+    fn next(&mut self) -> Option<Vec<Frame>> {
+        self.first.take().or_else(|| self.source.next())
+    }
+}
+
+fn open_module(bytes: &[u8], looping: bool) -> Result<Source, DecodeError> {
+    let module = Module::load(bytes).map_err(|_| DecodeError::Module)?;
+    Ok(Source::Tracker(Tracker::new(module, |module| {
+        let mut player = XmrsPlayer::new(module, SAMPLE_RATE, 0);
+        player.set_max_loop_count(usize::from(!looping));
+        player
+    })))
+}
+
+fn open_sampled(bytes: Arc<[u8]>) -> Result<(Source, u32), DecodeError> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let probe = symphonia::default::get_probe();
+    let format = probe.probe(&Hint::default(), stream, Default::default(), Default::default())?;
+    let track = format.default_track(TrackType::Audio).ok_or(DecodeError::Empty)?;
+    let Some(CodecParameters::Audio(codec)) = &track.codec_params else { return Err(DecodeError::Empty) };
+    let rate = codec.sample_rate.filter(|rate| (1..=768_000).contains(rate)).ok_or(DecodeError::Empty)?;
+    let decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default())?;
+    Ok((Source::Sampled { track: track.id, format, decoder }, rate))
+}
+
+impl Source {
+    /// The next chunk, which is never empty.
+    fn next(&mut self) -> Option<Vec<Frame>> {
+        let frames: Vec<_> = match self {
+            Self::Tracker(tracker) => tracker.with_dependent_mut(|_, player| {
+                let level = |sample: i16| f32::from(sample) / 32768.0;
+                let samples = std::iter::from_fn(|| player.sample(true)).take(TRACKER_CHUNK);
+                samples.map(|(left, right)| Frame::new(level(left), level(right))).collect()
+            }),
+            Self::Sampled { format, decoder, track } => loop {
+                let packet = format.next_packet().ok()??;
+                if packet.track_id != *track {
+                    continue;
+                }
+                // One bad packet is a click, not the end of the music.
+                let Ok(buffer) = decoder.decode(&packet) else { continue };
+                let mut samples: Vec<f32> = Vec::new();
+                buffer.copy_to_vec_interleaved(&mut samples);
+                if !samples.is_empty() {
+                    break samples.chunks(buffer.num_planes()).map(stereo).collect();
+                }
+            },
+        };
+        (!frames.is_empty()).then_some(frames)
+    }
+}
+
+fn stereo(channels: &[f32]) -> Frame {
+    match *channels {
+        [left, right] => Frame::new(left, right),
+        _ => Frame::from_mono(channels.iter().sum::<f32>() / channels.len() as f32),
+    }
+}
+
+/// A file over and over, which kira takes for one endless sound.
+pub(super) struct Endless {
+    path: GamePath,
+    bytes: Arc<[u8]>,
+    chunks: Chunks,
+}
+
+impl Endless {
+    pub(super) fn open(path: &GamePath, bytes: Arc<[u8]>) -> Result<Self, DecodeError> {
+        Ok(Self { chunks: Chunks::open(path, bytes.clone(), true)?, path: path.clone(), bytes })
+    }
+}
+
+impl kira::sound::streaming::Decoder for Endless {
+    type Error = DecodeError;
+
+    fn sample_rate(&self) -> u32 {
+        self.chunks.sample_rate
+    }
+
+    fn num_frames(&self) -> usize {
+        usize::MAX / 2
+    }
+
+    fn decode(&mut self) -> Result<Vec<Frame>, DecodeError> {
+        loop {
+            if let Some(frames) = self.chunks.next() {
+                return Ok(frames);
+            }
+            self.chunks = Chunks::open(&self.path, self.bytes.clone(), true)?;
+        }
+    }
+
+    /// kira only seeks to the start, before it has decoded anything.
+    fn seek(&mut self, index: usize) -> Result<usize, DecodeError> {
+        Ok(index)
+    }
+}

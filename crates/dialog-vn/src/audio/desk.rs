@@ -1,0 +1,143 @@
+//! The mixing desk: a kira track for each channel, and what plays on it.
+
+use std::{convert::Infallible, time::Duration};
+
+use kira::{
+    AudioManager, AudioManagerSettings, Decibels, Easing, Tween,
+    backend::{Backend, Renderer},
+    sound::{
+        PlaybackState,
+        static_sound::{StaticSoundData, StaticSoundHandle},
+        streaming::{StreamingSoundData, StreamingSoundHandle},
+    },
+    track::{TrackBuilder, TrackHandle},
+};
+
+use super::{
+    SAMPLE_RATE,
+    decode::{Chunks, DecodeError, Endless},
+};
+use crate::{Channel, Clip, SoundError};
+
+const CROSSFADE: Duration = Duration::from_millis(1200);
+/// Long enough not to click.
+const CUT: Duration = Duration::from_millis(40);
+/// Effects and voices are decoded whole, so they are held to five minutes' worth of memory.
+const MAX_FRAMES: usize = 5 * 60 * SAMPLE_RATE as usize;
+
+/// Hands kira's renderer to whoever will pull samples from it: a device, or a test.
+struct Handover(Option<Renderer>);
+
+impl Backend for Handover {
+    type Settings = ();
+    type Error = Infallible;
+
+    fn setup((): (), _buffer_size: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), SAMPLE_RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+/// The desk's output.
+pub(super) struct Tap(Renderer);
+
+impl Tap {
+    /// Fills `samples` with left and right in turn.
+    pub(super) fn pull(&mut self, samples: &mut [f32]) {
+        self.0.on_start_processing();
+        self.0.process(samples, 2);
+    }
+}
+
+pub(super) struct Desk {
+    music: Strip<StreamingSoundHandle<DecodeError>>,
+    effects: Strip<StaticSoundHandle>,
+    voice: Strip<StaticSoundHandle>,
+    _manager: AudioManager<Handover>,
+}
+
+struct Strip<Handle> {
+    track: TrackHandle,
+    playing: Vec<Handle>,
+}
+
+impl<Handle> Strip<Handle> {
+    fn new(manager: &mut AudioManager<Handover>) -> Option<Self> {
+        Some(Self { track: manager.add_sub_track(TrackBuilder::new()).ok()?, playing: Vec::new() })
+    }
+}
+
+impl Desk {
+    pub(super) fn new() -> Option<(Self, Tap)> {
+        let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings::default());
+        let tap = Tap(manager.backend_mut().0.take()?);
+        let (music, effects) = (Strip::new(&mut manager)?, Strip::new(&mut manager)?);
+        Some((Self { music, effects, voice: Strip::new(&mut manager)?, _manager: manager }, tap))
+    }
+
+    /// Returns how long the clip lasts, which for music is no time that anybody waits for.
+    pub(super) fn play(&mut self, channel: Channel, clip: Clip) -> Result<Duration, SoundError> {
+        let Clip { path, bytes } = clip;
+        let fault = |error: DecodeError| SoundError { path: path.clone(), reason: error.to_string() };
+        if channel != Channel::Effects {
+            self.stop(channel);
+        }
+        // A track refuses a sound only when over a hundred are playing, and then one more is not missed.
+        let strip = match channel {
+            Channel::Music => {
+                let music =
+                    StreamingSoundData::from_decoder(Endless::open(&path, bytes.into()).map_err(fault)?);
+                let music = music.fade_in_tween(tween(CROSSFADE, Easing::OutPowi(4)));
+                self.music.playing.extend(self.music.track.play(music));
+                return Ok(Duration::ZERO);
+            }
+            Channel::Effects => &mut self.effects,
+            Channel::Voice => &mut self.voice,
+        };
+        let chunks = Chunks::open(&path, bytes.into(), false).map_err(fault)?;
+        let sound = StaticSoundData {
+            sample_rate: chunks.sample_rate,
+            frames: chunks.flatten().take(MAX_FRAMES).collect(),
+            settings: Default::default(),
+            slice: None,
+        };
+        let length = sound.duration();
+        strip.playing.retain(|sound| sound.state() != PlaybackState::Stopped);
+        strip.playing.extend(strip.track.play(sound));
+        Ok(length)
+    }
+
+    pub(super) fn stop(&mut self, channel: Channel) {
+        let cut = |mut sound: StaticSoundHandle| sound.stop(tween(CUT, Easing::Linear));
+        match channel {
+            // Fades run in decibels, where two straight ones would meet 30 dB down.
+            Channel::Music => {
+                self.music
+                    .playing
+                    .drain(..)
+                    .for_each(|mut old| old.stop(tween(CROSSFADE, Easing::InPowi(4))));
+            }
+            Channel::Effects => self.effects.playing.drain(..).for_each(cut),
+            Channel::Voice => self.voice.playing.drain(..).for_each(cut),
+        }
+    }
+
+    pub(super) fn set_volume(&mut self, channel: Channel, volume: f32) {
+        let track = match channel {
+            Channel::Music => &mut self.music.track,
+            Channel::Effects => &mut self.effects.track,
+            Channel::Voice => &mut self.voice.track,
+        };
+        // The amplitude is the slider's square, which the ear hears as even steps.
+        let level = Decibels((40.0 * volume.log10()).max(Decibels::SILENCE.0));
+        track.set_volume(level, tween(CUT, Easing::Linear));
+    }
+}
+
+fn tween(duration: Duration, easing: Easing) -> Tween {
+    Tween { duration, easing, ..Tween::default() }
+}
