@@ -38,6 +38,12 @@ impl GamePath {
         if clean.is_empty() { Err(PathError::Empty) } else { Ok(Self(clean)) }
     }
 
+    /// The path of a file that a folder was seen to hold, whatever characters its name has.
+    #[cfg(feature = "project")]
+    pub(crate) fn listed(path: &str) -> Self {
+        Self(path.into())
+    }
+
     /// The whole path.
     pub fn as_str(&self) -> &str {
         &self.0
@@ -85,6 +91,16 @@ pub trait Files: fmt::Debug + Send + Sync {
 
     /// The bytes of one file.
     fn read(&self, path: &GamePath) -> io::Result<Vec<u8>>;
+
+    /// As [`read`](Self::read), but free to stop after `limit` bytes.
+    fn read_at_most(&self, path: &GamePath, _limit: usize) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
+
+    /// What diagnostics call a file.
+    fn display(&self, path: &GamePath) -> String {
+        path.to_string()
+    }
 }
 
 /// Files held in memory. Collect them from pairs of a path and its bytes.

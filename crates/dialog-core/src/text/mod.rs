@@ -1,5 +1,14 @@
 //! Text on its way to a reader.
 
+mod part;
+mod render;
 mod styled;
+mod translation;
 
-pub use styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText};
+pub use self::styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText};
+pub use self::translation::InvalidTranslation;
+pub(crate) use self::{
+    part::{Mark, MarkKind, Part},
+    render::Rendering,
+    translation::bind_translation,
+};

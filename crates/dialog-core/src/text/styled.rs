@@ -23,6 +23,23 @@ impl StyledText {
     pub fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
+
+    /// Whether it keeps the promises of its fields, which one read from a file may not.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_ordered = |mut offsets: &mut dyn Iterator<Item = usize>| {
+            (&mut offsets)
+                .try_fold(0, |last, at| (last <= at && self.text.is_char_boundary(at)).then_some(at))
+                .is_some()
+        };
+        is_ordered(&mut self.runs.iter().flat_map(|run| [run.range.start, run.range.end]))
+            && is_ordered(&mut self.rubies.iter().flat_map(|ruby| [ruby.range.start, ruby.range.end]))
+            && is_ordered(&mut self.pauses.iter().map(|pause| pause.at))
+            && self
+                .runs
+                .iter()
+                .all(|run| run.style.speed.is_none_or(|speed| speed.is_finite() && speed > 0.0))
+            && self.pauses.iter().all(|pause| pause.seconds.is_finite() && pause.seconds >= 0.0)
+    }
 }
 
 /// A stretch of text in one style.

@@ -1,0 +1,4 @@
+//! One file a command.
+
+pub(crate) mod dump;
+pub(crate) mod extract;

@@ -1,0 +1,28 @@
+//! The `dlg` command: plays, checks, translates and ships a story.
+
+mod commands;
+mod failure;
+mod output;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Plays, checks, translates and ships stories written in plain text.
+#[derive(Parser)]
+#[command(name = "dlg", version, max_term_width = 100)]
+enum Command {
+    /// Print the catalog of texts to translate
+    Extract(commands::extract::Args),
+    /// Print the parsed script as JSON
+    Dump(commands::dump::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Extract(args) => commands::extract::run(args),
+        Command::Dump(args) => commands::dump::run(args),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,68 @@
+//! The catalog that maps each text to itself, for a translator to start from.
+
+use super::{Catalog, Locale};
+use crate::{DialogueLine, Story, story::ExprKind};
+
+/// Anything that holds text for a player to read.
+pub trait Translatable {
+    /// Calls `visit` with the catalog key of each text, in order.
+    fn each_text(&self, visit: &mut dyn FnMut(&str));
+}
+
+/// The catalog in which each text of `content` is its own translation.
+///
+/// ```
+/// use dialog_core::{Locale, extract_dialogue_catalog, parse_dialogue_lines};
+///
+/// let lines = parse_dialogue_lines("@ann Hello.\n@bo Hello.\nDusk.").into_result()?;
+/// let catalog = extract_dialogue_catalog(&lines, Locale::default());
+/// assert_eq!(catalog.messages().collect::<Vec<_>>(), [("Hello.", "Hello."), ("Dusk.", "Dusk.")]);
+/// # Ok::<(), dialog_core::Diagnostics>(())
+/// ```
+pub fn extract_dialogue_catalog(content: &(impl Translatable + ?Sized), locale: Locale) -> Catalog {
+    let mut catalog = Catalog::new(locale);
+    content.each_text(&mut |text| {
+        if !text.is_empty() {
+            let text = ecow::EcoString::from(text);
+            catalog.insert(None, text.clone(), text);
+        }
+    });
+    catalog
+}
+
+impl<T: Translatable> Translatable for [T] {
+    fn each_text(&self, visit: &mut dyn FnMut(&str)) {
+        self.iter().for_each(|item| item.each_text(visit));
+    }
+}
+
+impl<T: Translatable> Translatable for Vec<T> {
+    fn each_text(&self, visit: &mut dyn FnMut(&str)) {
+        self.as_slice().each_text(visit);
+    }
+}
+
+impl Translatable for DialogueLine {
+    fn each_text(&self, visit: &mut dyn FnMut(&str)) {
+        visit(&self.text);
+    }
+}
+
+impl Translatable for Story {
+    fn each_text(&self, visit: &mut dyn FnMut(&str)) {
+        self.title.iter().for_each(|title| visit(&title.text));
+        for node in &self.nodes {
+            node.walk(|statement| {
+                statement.texts().filter(|text| !text.verbatim).for_each(|text| visit(&text.key));
+                statement.expressions(|expr| {
+                    expr.walk(&mut |expr| {
+                        if let ExprKind::Phrase(text) = &expr.kind {
+                            visit(text);
+                        }
+                    });
+                });
+            });
+        }
+        self.glossary.iter().for_each(|term| visit(&term.text.key));
+    }
+}

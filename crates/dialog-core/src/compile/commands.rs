@@ -1,0 +1,123 @@
+//! Checks commands against the vocabulary.
+
+use super::Compiler;
+use crate::{
+    Signature, Span, Value,
+    parse::MACROS,
+    program::{Code, Op, fingerprint::Kind},
+    story::{Expr, ExprKind},
+};
+
+/// SugarCube's own macros that need a web page, timers or JavaScript.
+const SUGARCUBE: &[&str] = &[
+    "actions",
+    "addclass",
+    "append",
+    "audio",
+    "back",
+    "break",
+    "cacheaudio",
+    "capture",
+    "checkbox",
+    "choice",
+    "continue",
+    "copy",
+    "createaudiogroup",
+    "createplaylist",
+    "cycle",
+    "do",
+    "done",
+    "for",
+    "linkappend",
+    "linkprepend",
+    "linkreplace",
+    "listbox",
+    "masteraudio",
+    "next",
+    "numberbox",
+    "option",
+    "optionsfrom",
+    "playlist",
+    "prepend",
+    "radiobutton",
+    "redo",
+    "remove",
+    "removeaudiogroup",
+    "removeclass",
+    "removeplaylist",
+    "repeat",
+    "replace",
+    "return",
+    "silent",
+    "silently",
+    "stop",
+    "textarea",
+    "textbox",
+    "timed",
+    "toggleclass",
+    "track",
+    "type",
+    "waitforaudio",
+    "widget",
+];
+
+impl<'a> Compiler<'a> {
+    pub(super) fn command(&mut self, name: &str, args: &'a [Expr], span: Span) -> (Op, u32) {
+        let words: Vec<_> = args.iter().map(word).collect();
+        let mut code = Code::default();
+        if let Some(signature) = self.declarations.vocabulary.get(name) {
+            if let Err(error) = signature.bind(&words) {
+                let at = error
+                    .index
+                    .and_then(|index| args.get(index))
+                    .map(|arg| arg.span)
+                    .filter(|at| *at != Span::default());
+                self.error(
+                    "arguments",
+                    at.unwrap_or(span),
+                    error.message,
+                    format!("write `<<{signature}>>`"),
+                );
+            }
+            code = self.code(|this| args.iter().for_each(|arg| _ = this.expr(arg)));
+        } else {
+            self.unknown_command(name, span);
+        }
+        let words: Vec<_> = words.into_iter().map(Option::unwrap_or_default).collect();
+        let fingerprint = self.fingerprint(Kind::Command, format_args!("{name} {}", words.join(" ")));
+        (Op::Command { name: self.name(name), args: code }, fingerprint)
+    }
+
+    fn unknown_command(&mut self, name: &str, span: Span) {
+        const DECLARE: &str = "if the game carries it out, add it to `commands` in dialog.toml";
+        if SUGARCUBE.contains(&name) {
+            let help = match name {
+                "audio" | "cacheaudio" | "playlist" => "play sound with `<<music>>` and `<<sfx>>`",
+                "textbox" | "textarea" => "ask for text with `<<input $name \"Prompt\">>`",
+                "linkreplace" | "linkappend" | "linkprepend" => {
+                    "use an option: `-> label`, with its text indented below"
+                }
+                "timed" | "repeat" => "pause with `<<wait SECONDS>>`",
+                "back" | "return" => "enter the passage with `<<call>>`, and it returns when it runs out",
+                _ => DECLARE,
+            };
+            return self.error(
+                "unsupported",
+                span,
+                format!("SugarCube's `<<{name}>>` cannot be run here"),
+                help,
+            );
+        }
+        let known = self.declarations.vocabulary.iter().map(Signature::name).chain(MACROS.iter().copied());
+        let help = self
+            .suggester
+            .nearest(name, known)
+            .map_or(DECLARE.into(), |other| format!("did you mean `<<{other}>>`?"));
+        self.error("unsupported", span, format!("there is no macro or command `<<{name}>>`"), help);
+    }
+}
+
+/// An argument as written, unless it is computed.
+fn word(arg: &Expr) -> Option<&str> {
+    if let ExprKind::Literal(Value::Text(text)) = &arg.kind { Some(text) } else { None }
+}

@@ -1,0 +1,87 @@
+//! Emits the ops of menus and links.
+
+use super::{Compiler, LATER};
+use crate::{
+    Span,
+    program::{ChoiceId, ChoiceInfo, Op, fingerprint::Kind},
+    story::{Choice, NodeKind, Statement, StatementKind},
+};
+
+/// Options whose bodies are emitted after their menu.
+type Offered<'a> = Vec<(ChoiceId, &'a Choice, Span)>;
+
+impl<'a> Compiler<'a> {
+    pub(super) fn menu(&mut self, options: &'a [Statement], span: Span) {
+        self.forbid_in_init("a menu", span);
+        let gather = self.emit(Op::Gather, Kind::Gather as u32, span);
+        let mut offered = Offered::new();
+        self.options(options, &mut offered);
+        let menu = self.emit(Op::Menu { after: LATER }, Kind::Menu as u32, span);
+        let outer = self.menu.replace(gather);
+        let mut exits = vec![menu];
+        for (id, choice, span) in offered {
+            self.tables.choices[id.index()].body = self.here();
+            self.block(&choice.body);
+            exits.push(self.jump(span));
+        }
+        self.menu = outer;
+        exits.into_iter().for_each(|exit| self.land(exit));
+    }
+
+    fn options(&mut self, options: &'a [Statement], offered: &mut Offered<'a>) {
+        self.nested(options, |this, Statement { kind, span }| match kind {
+            StatementKind::Option(choice) => {
+                let test = choice.condition.as_ref().map(|condition| this.unless(condition, *span));
+                let id = this.choice(choice, *span);
+                let fingerprint = if this.story.nodes[this.node.index()].kind == NodeKind::Built {
+                    let position = id.0 - this.first_choice.0;
+                    this.fingerprint(Kind::Offer, format_args!("{position}"))
+                } else {
+                    Kind::Offer.fingerprint(&choice.label.key)
+                };
+                this.emit(Op::Offer { choice: id }, fingerprint, *span);
+                test.into_iter().for_each(|test| this.land(test));
+                offered.push((id, choice, *span));
+            }
+            StatementKind::If { branches } => {
+                this.branches(branches, *span, |this, body| this.options(body, offered))
+            }
+            _ => this.error(
+                "syntax",
+                *span,
+                "a menu holds only options",
+                "move this before the menu, or into an option",
+            ),
+        });
+    }
+
+    pub(super) fn link(&mut self, choice: &'a Choice, span: Span) {
+        self.forbid_in_init("a link", span);
+        let test = choice.condition.as_ref().map(|condition| self.unless(condition, span));
+        let id = self.choice(choice, span);
+        let target = choice.body.last().and_then(Statement::target).map_or("", |target| &target.node);
+        let fingerprint = self.fingerprint(Kind::Link, format_args!("{}->{target}", choice.label.key));
+        let link = self.emit(Op::Link { choice: id, after: LATER }, fingerprint, span);
+        self.tables.choices[id.index()].body = self.here();
+        let outer = self.menu.take();
+        self.block(&choice.body);
+        self.menu = outer;
+        if !choice.body.last().is_some_and(|last| last.kind.is_jump()) {
+            self.emit(Op::Leave, Kind::Structure as u32, span);
+        }
+        test.into_iter().chain([link]).for_each(|op| self.land(op));
+    }
+
+    fn choice(&mut self, choice: &'a Choice, span: Span) -> ChoiceId {
+        let label = self.text(&choice.label, span);
+        let needs = choice.needs.as_ref().map(|needs| self.code(|this| this.condition(needs)));
+        // These are no part of the option's identity, but a menu saved before they changed is out of date.
+        if let Some(needs) = &choice.needs {
+            let hash = self.fingerprint(Kind::Condition, format_args!("{needs}"));
+            self.node_content.extend(hash.to_le_bytes());
+        }
+        self.node_content.push(choice.once.into());
+        self.tables.choices.push(ChoiceInfo { label, needs, once: choice.once, body: LATER });
+        ChoiceId::at(self.tables.choices.len() - 1)
+    }
+}

@@ -1,0 +1,263 @@
+//! Checks a story and flattens it into a program, reporting every fault in one run.
+
+mod commands;
+mod declarations;
+mod exprs;
+mod menus;
+mod statements;
+mod texts;
+mod variables;
+
+use std::{collections::hash_map::Entry, fmt::Write};
+
+use foldhash::HashMap;
+
+pub use self::declarations::{Character, Declarations};
+use self::variables::Variables;
+use crate::{
+    Diagnostic, Diagnostics, Parsed, Program, Source, Span, Story, Suggester, Type,
+    program::{
+        ChoiceId, NodeId, Op, OpId, Scope, SpeakerId,
+        fingerprint::Kind,
+        tables::{Details, FileEntry, NodeEntry, Tables, VariableEntry},
+    },
+    story::{Node, NodeKind, Target},
+};
+
+impl Story {
+    /// Checks the story against what the game declares, and makes the program that a runner plays.
+    pub fn compile(&self, declarations: &Declarations) -> Result<Program, Diagnostics> {
+        Compiler::new(self, declarations, Diagnostics::default()).run()
+    }
+}
+
+impl Parsed<Story> {
+    /// As [`Story::compile`], with the parser's diagnostics reported beside the compiler's.
+    pub fn compile(&self, declarations: &Declarations) -> Result<Program, Diagnostics> {
+        Compiler::new(&self.value, declarations, self.diagnostics.clone()).run()
+    }
+}
+
+/// An address that is filled in once it is known.
+const LATER: OpId = OpId(0);
+
+struct Compiler<'a> {
+    story: &'a Story,
+    declarations: &'a Declarations,
+    tables: Tables,
+    sources: Vec<Source>,
+    diagnostics: Diagnostics,
+    suggester: Suggester,
+    nodes: HashMap<&'a str, NodeId>,
+    speakers: HashMap<&'a str, SpeakerId>,
+    variables: Variables<'a>,
+    /// The node being emitted, its first option, and the bytes that its hash is made of.
+    node: NodeId,
+    first_choice: ChoiceId,
+    node_content: Vec<u8>,
+    /// The file of what is being emitted, when that is no node.
+    outside_nodes: Option<&'a Source>,
+    /// Where `again` goes.
+    menu: Option<OpId>,
+    depth: usize,
+    scratch: String,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(story: &'a Story, declarations: &'a Declarations, diagnostics: Diagnostics) -> Self {
+        Self {
+            story,
+            declarations,
+            tables: Tables { details: vec![Details::default()], ..Tables::default() },
+            sources: Vec::new(),
+            diagnostics,
+            suggester: Suggester::default(),
+            nodes: HashMap::default(),
+            speakers: HashMap::default(),
+            variables: Variables::infer(story, declarations),
+            node: NodeId::default(),
+            first_choice: ChoiceId::default(),
+            node_content: Vec::new(),
+            outside_nodes: None,
+            menu: None,
+            depth: 0,
+            scratch: String::new(),
+        }
+    }
+
+    fn run(mut self) -> Result<Program, Diagnostics> {
+        self.index_nodes();
+        self.declare_variables();
+        for (index, node) in self.story.nodes.iter().enumerate() {
+            self.emit_node(NodeId::at(index), node);
+        }
+        for term in &self.story.glossary {
+            self.outside_nodes = Some(&term.source);
+            let entry = (self.tables.add_str(&term.name), self.text(&term.text, Span::default()));
+            self.tables.glossary.push(entry);
+        }
+        self.find_start();
+        self.tables.title = self.tables.add_str(self.story.title.as_ref().map_or("", |title| &title.text));
+        self.tables.language = self.tables.add_str(self.declarations.language.as_str());
+        self.tables.game_version = self.declarations.version;
+        if u32::try_from(self.tables.text.len()).is_err() {
+            self.outside_nodes = Some(&self.declarations.source);
+            self.error(
+                "too-large",
+                Span::default(),
+                "the story has over 4 GiB of text",
+                "split it into several games",
+            );
+        }
+        if self.diagnostics.has_errors() {
+            self.diagnostics.tidy();
+            return Err(self.diagnostics);
+        }
+        Ok(Program::new(self.tables, self.sources))
+    }
+
+    fn index_nodes(&mut self) {
+        self.nodes.reserve(self.story.nodes.len());
+        for (index, node) in self.story.nodes.iter().enumerate() {
+            match self.nodes.entry(&node.name) {
+                Entry::Vacant(slot) => _ = slot.insert(NodeId::at(index)),
+                Entry::Occupied(first) => {
+                    let first = &self.story.nodes[first.get().index()];
+                    let error = Diagnostic::error(
+                        "duplicate-node",
+                        &node.source,
+                        node.span,
+                        format!("two nodes are named `{}`", node.name),
+                    )
+                    .related(&first.source, first.span, "the first one")
+                    .help("rename one; a script that is not Twee is named after its file");
+                    self.diagnostics.push(error);
+                }
+            }
+        }
+    }
+
+    fn declare_variables(&mut self) {
+        self.outside_nodes = Some(&self.declarations.source);
+        for index in 0..self.variables.all.len() {
+            let variable = &self.variables.all[index];
+            let (name, kind) = (variable.name, variable.kind.unwrap_or(Type::Bool));
+            let scope = variable.owner.map_or(Scope::Story, Scope::Local);
+            let value = self.declarations.variables.get(name).filter(|_| scope == Scope::Story);
+            let declared = value.map(|value| self.code(|this| _ = this.literal(value, Span::default())));
+            let name = self.tables.add_str(name);
+            self.tables.variables.push(VariableEntry { name, kind, scope, declared });
+        }
+        self.outside_nodes = None;
+        for name in &self.declarations.persistent {
+            if let Some(id) = self.declared_variable(name, "") {
+                self.tables.variables[id.index()].scope = Scope::Persistent;
+            }
+        }
+    }
+
+    fn emit_node(&mut self, id: NodeId, node: &'a Node) {
+        if self.sources.last() != Some(&node.source) {
+            self.tables.text.reserve(node.source.text().len());
+            let name = self.tables.add_str(node.source.name());
+            self.tables.files.push(FileEntry { name, line_starts: node.source.line_starts().to_vec() });
+            self.sources.push(node.source.clone());
+        }
+        (self.node, self.first_choice) = (id, ChoiceId::at(self.tables.choices.len()));
+        self.node_content.clear();
+        let (name, first) = (self.tables.add_str(&node.name), self.here());
+        self.block(&node.body);
+        self.emit(Op::Return, Kind::Return as u32, node.body.last().map_or(node.span, |last| last.span));
+        let hash = xxhash_rust::xxh3::xxh3_64(&self.node_content);
+        self.tables.nodes.push(NodeEntry { name, file: self.sources.len() as u32 - 1, first, hash });
+        if node.kind == NodeKind::Init {
+            self.tables.init.push(id);
+        }
+    }
+
+    fn find_start(&mut self) {
+        self.tables.start = match &self.story.start {
+            Some(start) => {
+                self.outside_nodes = Some(&start.source);
+                Some(self.target(&Target { node: start.text.clone(), span: start.span }))
+            }
+            None => self.story.start_node().and_then(|node| self.nodes.get(node.name.as_str()).copied()),
+        };
+    }
+
+    fn target(&mut self, target: &Target) -> NodeId {
+        if let Some(&node) = self.nodes.get(target.node.as_str()) {
+            return node;
+        }
+        let name = &target.node;
+        let help = match self.suggester.nearest(name, self.story.nodes.iter().map(|node| node.name.as_str()))
+        {
+            Some(other) => format!("did you mean `{other}`?"),
+            None if name.contains("://") => {
+                "a link leads to a passage; write a web address as plain text".into()
+            }
+            None if name.starts_with('$') => {
+                "a link cannot lead to a variable; choose between links with `<<if>>`".into()
+            }
+            None => format!("add a passage that starts with `:: {name}`"),
+        };
+        self.error("unknown-node", target.span, format!("there is no node named `{name}`"), help);
+        self.node
+    }
+
+    fn emit(&mut self, op: Op, fingerprint: u32, span: Span) -> OpId {
+        let at = self.here();
+        self.tables.ops.push(op);
+        self.tables.fingerprints.push(fingerprint);
+        self.tables.offsets.push(span.start);
+        self.node_content.extend(fingerprint.to_le_bytes());
+        at
+    }
+
+    fn here(&self) -> OpId {
+        OpId::at(self.tables.ops.len())
+    }
+
+    fn jump(&mut self, span: Span) -> OpId {
+        self.emit(Op::Jump { to: LATER }, Kind::Structure as u32, span)
+    }
+
+    /// Makes an earlier op go to the next one emitted.
+    fn land(&mut self, from: OpId) {
+        let here = self.here();
+        if let Op::Unless { to, .. }
+        | Op::Jump { to }
+        | Op::Menu { after: to }
+        | Op::Link { after: to, .. }
+        | Op::Once { after: to } = &mut self.tables.ops[from.index()]
+        {
+            *to = here;
+        }
+    }
+
+    fn fingerprint(&mut self, kind: Kind, content: std::fmt::Arguments<'_>) -> u32 {
+        self.scratch.clear();
+        // Writing to a `String` cannot fail.
+        let _ = self.scratch.write_fmt(content);
+        kind.fingerprint(&self.scratch)
+    }
+
+    fn in_init(&self) -> bool {
+        self.story.nodes[self.node.index()].kind == NodeKind::Init
+    }
+
+    fn forbid_in_init(&mut self, what: &str, span: Span) {
+        if self.in_init() {
+            let message = format!("{what} cannot be shown before the story starts");
+            self.error("init", span, message, "move it to the first passage; `StoryInit` runs silently");
+        }
+    }
+
+    fn source(&self) -> &'a Source {
+        self.outside_nodes.unwrap_or_else(|| &self.story.nodes[self.node.index()].source)
+    }
+
+    fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::error(code, self.source(), span, message).help(help));
+    }
+}

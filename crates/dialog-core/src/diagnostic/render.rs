@@ -1,0 +1,70 @@
+//! Draws diagnostics with their source excerpts.
+
+use annotate_snippets::{Annotation, AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use super::{Diagnostic, Diagnostics, Severity, printable};
+use crate::{Source, Span};
+
+/// How much of a long line is quoted on each side of a span's start, in bytes.
+const MARGIN: u32 = 2000;
+
+impl Diagnostic {
+    /// The finding with its excerpt and hint, for a terminal. Control characters in the script are not passed on.
+    pub fn render(&self, color: bool) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = annotate_snippets::Group::with_title(level.primary_title(printable(&self.message)));
+        group = if self.source.text().is_empty() {
+            group.element(Origin::path(printable(self.source.name())))
+        } else {
+            group.element(excerpt(&self.source, self.span, AnnotationKind::Primary, ""))
+        };
+        let (repeats, others): (Vec<_>, Vec<_>) = self.related.iter().partition(|it| it.message.is_empty());
+        for other in others.iter().filter(|other| !other.source.text().is_empty()) {
+            group =
+                group.element(excerpt(&other.source, other.span, AnnotationKind::Context, &other.message));
+        }
+        if !repeats.is_empty() {
+            let places: Vec<_> = repeats
+                .iter()
+                .map(|repeat| format!("{}:{}", repeat.source.name(), repeat.source.line(repeat.span.start)))
+                .collect();
+            let rows: Vec<_> = places.chunks(4).map(|row| row.join(", ")).collect();
+            let note = format!("used {} times; also at\n{}", places.len() + 1, rows.join(",\n"));
+            group = group.element(Level::NOTE.message(printable(&note).into_owned()));
+        }
+        group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
+        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl Diagnostics {
+    /// Every finding as [`Diagnostic::render`] draws it, with a blank line after each.
+    pub fn render(&self, color: bool) -> String {
+        let (shown, hidden) = self.shown();
+        let mut text: String = shown.iter().map(|diagnostic| diagnostic.render(color) + "\n\n").collect();
+        if hidden > 0 {
+            text += &format!("… and {hidden} more\n\n");
+        }
+        text
+    }
+}
+
+/// The first line of a span, with the span marked.
+fn excerpt<'a>(
+    source: &'a Source,
+    span: Span,
+    kind: AnnotationKind,
+    label: &'a str,
+) -> Snippet<'a, Annotation<'a>> {
+    let (text, number) = (source.text(), source.line(span.start));
+    let line = source.line_span(number);
+    let within = |offset: u32| text.floor_char_boundary(offset.clamp(line.start, line.end) as usize);
+    let (start, last) = (within(span.start), within(span.start.saturating_add(MARGIN)));
+    let end = within(span.end).clamp(start, last);
+    let (before, marked) = (printable(&text[line.start as usize..start]), printable(&text[start..end]));
+    let mark = kind.span(before.len()..before.len() + marked.len());
+    Snippet::source(format!("{before}{marked}{}", printable(&text[end..last])))
+        .path(printable(source.name()))
+        .line_start(number)
+        .annotation(mark.label((!label.is_empty()).then(|| printable(label))))
+}

@@ -1,0 +1,12 @@
+//! The sizes past which input is refused. Below them, time and memory grow linearly.
+
+/// Bytes in one script, catalog or save.
+pub const FILE_BYTES: usize = 64 << 20;
+/// How deep blocks, lists, expressions and markup may nest.
+pub const NESTING: usize = 128;
+/// How many calls and includes may be open at once.
+pub const CALL_DEPTH: usize = 1024;
+/// Steps in a row with no line, menu or wait.
+pub const SILENT_STEPS: u32 = 1_000_000;
+/// Bytes in a text value.
+pub const STRING_BYTES: usize = 1 << 20;

@@ -1,0 +1,303 @@
+//! Harlowe's macros and hooks, read into the same tokens as SugarCube's.
+
+use winnow::{
+    Parser,
+    ascii::multispace0,
+    combinator::{delimited, not, opt},
+    token::any,
+};
+
+use super::{Block, Kind, Lexer, Link, Setting, markup};
+use crate::{
+    Color, limits,
+    parse::{
+        expr::{self, ExprParser},
+        scan::{self, eat},
+    },
+    story::{StatementKind, Syntax, Target, Variable},
+    text::{Mark, MarkKind},
+};
+
+/// The macros that lower to statements, as Harlowe compares names: in lower case, without `-` and `_`.
+const RUN: &[&str] = &["set", "if", "elseif", "else", "unless", "print", "display", "goto", "linkgoto"];
+
+/// The macros that only change how their hook looks, by the start of their names.
+const DECORATIVE: &[&str] = &[
+    "align",
+    "b4r",
+    "background",
+    "bg",
+    "border",
+    "box",
+    "collapse",
+    "color",
+    "colour",
+    "corner",
+    "css",
+    "font",
+    "hoverstyle",
+    "opacity",
+    "size",
+    "t8n",
+    "text",
+    "transition",
+];
+
+/// An open `[`.
+pub(super) struct Hook<'s> {
+    opening: &'s str,
+    /// What its `]` ends, outermost first. A bracket that is only text ends nothing.
+    changes: Vec<Change>,
+}
+
+/// What a macro does to its hook.
+enum Change {
+    Condition,
+    Style(MarkKind),
+    Nothing,
+}
+
+impl<'s> Lexer<'s, '_> {
+    pub(super) fn harlowe_macro(&mut self) -> Option<()> {
+        let start = self.rest;
+        let (written_name, name) = head(start)?;
+        if self.syntax != Syntax::Harlowe {
+            RUN.contains(&written_name.replace('-', "").as_str()).then_some(())?;
+            let message =
+                format!("`({written_name}:)` is a Harlowe macro, and this story is not marked as Harlowe");
+            let help = "pass `--format harlowe`, or put `\"format\": \"Harlowe\"` in StoryData; `\\(` shows it as text";
+            self.report.error("unsupported", &start[..written_name.len() + 2], message, help);
+            // Reading what it sets keeps each use of those variables from being an error too.
+            (name == "set").then_some(())?;
+        }
+        let Some(args) = self.arguments(written_name) else { return self.unclosed(1, "macro", ")") };
+        let written = scan::consumed(start, self.rest);
+        let expression = |lexer: &mut Self, text| ExprParser::new(text, true, lexer.report).expression();
+        let kind = match name.as_str() {
+            "set" => {
+                let assignments = ExprParser::new(args, true, self.report).assignments();
+                self.tokens.extend(assignments.into_iter().map(|it| Kind::Do(it).at(written)));
+                None
+            }
+            "print" => Some(Kind::value(expression(self, args))),
+            "either" | "random" => Some(Kind::value(expression(self, written))),
+            "display" => self.harlowe_target(args).map(StatementKind::Include).map(Kind::Do),
+            "goto" => self.harlowe_target(args).map(StatementKind::Goto).map(Kind::Do),
+            "linkgoto" if self.setting == Setting::Passage => self.link_goto(args),
+            _ => {
+                self.rest = start;
+                return self.changers();
+            }
+        };
+        self.tokens.extend(kind.map(|kind| kind.at(written)));
+        Some(())
+    }
+
+    /// Reads past a macro and returns what follows its colon.
+    fn arguments(&mut self, name: &str) -> Option<&'s str> {
+        let inside = &self.rest[name.len() + 2..];
+        let (mut rest, mut depth) = (inside, 0_usize);
+        loop {
+            let (before, here) = rest.split_at(rest.find(['(', ')', '"', '\''])?);
+            rest = here;
+            let is_possessive = here.starts_with('\'')
+                && before.chars().next_back().is_none_or(scan::is_word)
+                && here.starts_with("'s ");
+            if is_possessive || eat(&mut rest, scan::quoted).is_none() {
+                match eat(&mut rest, any)? {
+                    ')' if depth == 0 => {
+                        self.rest = rest;
+                        return Some(scan::consumed(inside, here));
+                    }
+                    ')' => depth -= 1,
+                    '(' if depth > limits::NESTING => return None,
+                    '(' => depth += 1,
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Reads one or more macros that attach to a hook, and opens the hook.
+    fn changers(&mut self) -> Option<()> {
+        let (opening, mut changes, mut is_known) = (self.rest, Vec::new(), true);
+        let mut start = opening;
+        while let Some((written_name, name)) = head(self.rest) {
+            let Some(args) = self.arguments(written_name) else { return self.unclosed(1, "macro", ")") };
+            let condition = |lexer: &mut Self| ExprParser::new(args, true, lexer.report).expression();
+            let (kind, change) = match name.as_str() {
+                "if" => (Kind::Block(Block::If(condition(self))), Change::Condition),
+                "unless" => (Kind::Block(Block::If(!condition(self))), Change::Condition),
+                "elseif" => (Kind::Block(Block::Else(Some(condition(self)))), Change::Condition),
+                "else" => (Kind::Block(Block::Else(None)), Change::Condition),
+                _ => match style(&name, args) {
+                    Some(mark) => {
+                        (Kind::Open { mark: mark.clone(), lasting: true }, Change::Style(mark.kind()))
+                    }
+                    None => (Kind::Decoration, Change::Nothing),
+                },
+            };
+            if matches!(change, Change::Nothing) && !is_decorative(&name) {
+                let help = "the Harlowe macros that run are set, if, else-if, else, unless, print, display, goto and link-goto";
+                let at = scan::consumed(start, self.rest);
+                self.report.unsupported(at, format_args!("the macro `({written_name}:)`"), help);
+                is_known = false;
+            }
+            changes.push(change);
+            let mut next = self.rest;
+            eat(&mut next, (multispace0, opt('+'), multispace0));
+            let joins = head(next)
+                .is_some_and(|(_, name)| is_decorative(&name) || matches!(name.as_str(), "if" | "unless"));
+            if is_known && (joins || next.starts_with('[')) {
+                self.rest = next;
+            }
+            if !(is_known && joins) {
+                return self.open_hook(
+                    start,
+                    kind,
+                    Hook { opening: scan::consumed(opening, self.rest), changes },
+                );
+            }
+            self.emit_since(start, kind);
+            start = self.rest;
+        }
+        None
+    }
+
+    pub(super) fn variable_hook(&mut self, start: &'s str, variable: Variable) -> Option<()> {
+        let hook = Hook { opening: scan::consumed(start, self.rest), changes: vec![Change::Condition] };
+        self.open_hook(start, Kind::Block(Block::If(variable.into())), hook)
+    }
+
+    fn open_hook(&mut self, start: &'s str, kind: Kind<'s>, hook: Hook<'s>) -> Option<()> {
+        let inside = self.rest.strip_prefix('[');
+        // In `(if: $a)[[Cellar]]` the link is the hook.
+        let is_link = inside.is_some_and(|it| {
+            it.starts_with('[') && !it.starts_with("[[") && !markup::starts_with_markup(it)
+        });
+        if let Some(inside) = inside.filter(|_| !is_link) {
+            self.rest = inside;
+            self.hooks.push(hook);
+            return self.emit_since(start, kind);
+        }
+        self.emit_since(start, kind);
+        if is_link {
+            self.link();
+        } else if hook.changes.iter().any(|change| matches!(change, Change::Condition)) {
+            self.report.error(
+                "syntax",
+                hook.opening,
+                "this condition has no hook",
+                "put what it guards in `[…]` right after it",
+            );
+        }
+        self.end_hook(hook, 0)
+    }
+
+    /// Keeps count of a `[` that is text, so that its `]` does not end a hook.
+    pub(super) fn open_bracket(&mut self) -> Option<()> {
+        if !self.hooks.is_empty() {
+            self.hooks.push(Hook { opening: &self.rest[..1], changes: Vec::new() });
+        }
+        None
+    }
+
+    pub(super) fn close_bracket(&mut self) -> Option<()> {
+        let hook = self.hooks.pop().filter(|hook| !hook.changes.is_empty())?;
+        self.end_hook(hook, 1)
+    }
+
+    /// Ends a hook's changes. The outermost one that shows in the key takes the bracket.
+    fn end_hook(&mut self, hook: Hook<'s>, bracket: usize) -> Option<()> {
+        let outermost =
+            hook.changes.iter().position(|change| !matches!(change, Change::Nothing)).unwrap_or(0);
+        for (index, change) in hook.changes.into_iter().enumerate().rev() {
+            let length = if index == outermost { bracket } else { 0 };
+            match change {
+                Change::Nothing => self.emit(length, Kind::Decoration),
+                Change::Style(kind) => self.emit(length, Kind::Close(kind)),
+                Change::Condition => {
+                    let (start, next) = (self.rest, self.rest[length..].trim_start());
+                    if index == outermost && head(next).is_some_and(|(_, name)| name.starts_with("else")) {
+                        // The `else` goes on with this `if`, and its token takes in the bracket.
+                        self.rest = next;
+                        let at = self.tokens.len();
+                        return self.changers_in_place(start, at);
+                    }
+                    self.emit(length, Kind::Block(Block::End("if")))
+                }
+            };
+        }
+        Some(())
+    }
+
+    fn changers_in_place(&mut self, start: &'s str, at: usize) -> Option<()> {
+        if self.hooks.len() > limits::NESTING {
+            self.report.too_deep(&start[..0], "hooks are");
+            self.rest = &start[start.len()..];
+            return Some(());
+        }
+        // A hook that is a bare link ends at once, so a chain of those recurses. This marker counts the depth.
+        let depth = self.hooks.len();
+        self.hooks.push(Hook { opening: &start[..0], changes: Vec::new() });
+        self.changers();
+        self.hooks.remove(depth);
+        let (first, text) = (self.tokens.get_mut(at)?, self.report.source.text());
+        first.written = &text[crate::Span::of(start, text).to(crate::Span::of(first.written, text)).range()];
+        Some(())
+    }
+
+    /// Reports the hooks that the passage leaves open.
+    pub(super) fn close_hooks(&mut self) {
+        // An open condition is reported as an open block.
+        let is_plain =
+            |hook: &Hook<'_>| !hook.changes.iter().any(|change| matches!(change, Change::Condition));
+        for hook in
+            std::mem::take(&mut self.hooks).iter().filter(|hook| !hook.changes.is_empty() && is_plain(hook))
+        {
+            self.report.error("unclosed", hook.opening, "this hook is never closed", "end it with `]`");
+        }
+    }
+
+    fn harlowe_target(&mut self, args: &'s str) -> Option<Target> {
+        match scan::quoted.parse(args.trim()) {
+            Ok(name) => Some(self.target(name)),
+            Err(_) => self.computed_target(args),
+        }
+    }
+
+    fn link_goto(&mut self, args: &'s str) -> Option<Kind<'s>> {
+        let mut rest = args.trim();
+        let Some(label) = eat(&mut rest, scan::quoted) else { return self.computed_target(args).and(None) };
+        let target = match rest.trim_start().strip_prefix(',') {
+            Some(target) => self.harlowe_target(target)?,
+            None => self.harlowe_target(args)?,
+        };
+        Some(Kind::Link(Box::new(Link {
+            label: self.nested(label, Setting::Label),
+            body: Vec::new(),
+            target: Some(target),
+        })))
+    }
+}
+
+/// The name of the macro that starts `text`: as written, and as Harlowe compares it.
+fn head(mut text: &str) -> Option<(&str, String)> {
+    let name = eat(&mut text, delimited('(', expr::macro_name, (':', not("//"))))?;
+    Some((name, name.replace(['-', '_'], "").to_lowercase()))
+}
+
+fn is_decorative(name: &str) -> bool {
+    name != "text" && DECORATIVE.iter().any(|start| name.starts_with(start))
+}
+
+fn style(name: &str, args: &str) -> Option<Mark<ecow::EcoString>> {
+    match (name, args.trim().trim_matches(['"', '\''])) {
+        ("textcolour" | "textcolor" | "colour" | "color", color) => {
+            color.parse().ok().map(|Color(color)| Mark::Color(color))
+        }
+        ("textstyle", "bold") => Some(Mark::Bold),
+        ("textstyle", "italic") => Some(Mark::Italic),
+        _ => None,
+    }
+}

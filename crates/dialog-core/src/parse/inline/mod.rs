@@ -1,0 +1,36 @@
+//! What stands inside a line: markup, values, links and macros.
+
+mod compose;
+mod harlowe;
+mod html;
+mod lexer;
+mod macros;
+mod markup;
+mod pair;
+mod styles;
+mod token;
+
+pub use self::macros::MACROS;
+pub(super) use self::{
+    compose::compose,
+    lexer::{Lexer, Setting},
+    pair::{pair, report_second_else},
+    token::{Arm, Block, InlineIf, Kind, Link, Plural, Token, argument},
+};
+use super::Reporter;
+use crate::story::{Syntax, Text};
+
+/// Reads a slice of the reporter's source as one text. Macros that do anything but show text are errors in it.
+pub(crate) fn parse_text<'s>(written: &'s str, syntax: Syntax, report: &mut Reporter<'s>) -> Text {
+    if syntax == Syntax::Plain {
+        return Text::plain(written);
+    }
+    let tokens = Lexer::new(written, syntax, Setting::Passage, report).all();
+    for token in
+        tokens.iter().filter(|token| token.any(&|it| matches!(it.kind, Kind::Do(_) | Kind::Block(_))))
+    {
+        let help = "only values, and an `<<if>>` with its `<</if>>`, can stand here";
+        report.error("syntax", token.written, format!("`{}` is not a part of the text", token.written), help);
+    }
+    compose(&tokens, &[], syntax, report)
+}

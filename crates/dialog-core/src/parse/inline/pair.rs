@@ -1,0 +1,68 @@
+//! Folds each `if` and `link` that opens and closes on one line into a single token.
+
+use super::{Arm, Block, InlineIf, Kind, Token};
+use crate::{limits, parse::Reporter};
+
+pub(in crate::parse) fn pair<'s>(tokens: &mut Vec<Token<'s>>, report: &mut Reporter<'s>) {
+    if !tokens.iter().any(|token| matches!(token.kind, Kind::Block(Block::End("if" | "link")))) {
+        return;
+    }
+    // Where each open block starts. Any other kind of block empties it, since that cannot be inside a line.
+    let mut open: Vec<(usize, &str)> = Vec::new();
+    for token in std::mem::take(tokens) {
+        match (&token.kind, open.last().copied()) {
+            (Kind::Block(Block::If(_)), _) if open.len() < limits::NESTING => open.push((tokens.len(), "if")),
+            (Kind::Block(Block::Link(_)), _) if open.len() < limits::NESTING => {
+                open.push((tokens.len(), "link"))
+            }
+            (Kind::Block(Block::Else(_)), Some((_, "if"))) => {}
+            (Kind::Block(Block::End(name)), Some((start, opened))) if *name == opened => {
+                open.pop();
+                let folded = fold(tokens.drain(start..), token.written, report);
+                tokens.extend(folded);
+                continue;
+            }
+            (Kind::Block(_), _) => open.clear(),
+            _ => {}
+        }
+        tokens.push(token);
+    }
+}
+
+fn fold<'s>(
+    mut tokens: impl Iterator<Item = Token<'s>>,
+    end: &'s str,
+    report: &mut Reporter<'s>,
+) -> Option<Token<'s>> {
+    let first = tokens.next()?;
+    let written = report.source.slice(report.span(first.written).to(report.span(end)));
+    let arm = |written, condition| Arm { written, condition, taken: None, tokens: Vec::new() };
+    let mut arms = match first.kind {
+        Kind::Block(Block::If(condition)) => vec![arm(first.written, Some(condition))],
+        Kind::Block(Block::Link(mut link)) => {
+            link.body.extend(tokens);
+            return Some(Kind::Link(link).at(written));
+        }
+        _ => return None,
+    };
+    for token in tokens {
+        let last = arms.last_mut()?;
+        match token.kind {
+            Kind::Block(Block::Else(_)) if last.condition.is_none() => {
+                report_second_else(token.written, report)
+            }
+            Kind::Block(Block::Else(condition)) => arms.push(arm(token.written, condition)),
+            _ => last.tokens.push(token),
+        }
+    }
+    Some(Kind::If(Box::new(InlineIf { arms, end })).at(written))
+}
+
+pub(in crate::parse) fn report_second_else(written: &str, report: &mut Reporter<'_>) {
+    report.error(
+        "stray-macro",
+        written,
+        "this branch comes after the last one",
+        "move the `<<else>>` or `<<default>>` to the end",
+    );
+}

@@ -1,0 +1,70 @@
+//! Dialogue lines: `@id`, `-` and narration, with no markup.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Reporter,
+    speakers::{Opening, Speakers},
+};
+use crate::{
+    Parsed, Source, Span, Story,
+    story::{Node, StatementKind, Text},
+};
+
+/// One line of straight dialogue.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DialogueLine {
+    /// Who says it. Narration has no speaker.
+    pub speaker: Option<String>,
+    /// What is said: plain, untranslated, and its own catalog key.
+    pub text: String,
+}
+
+/// Reads the `.dlg` format.
+///
+/// ```
+/// let lines = dialog_core::parse_dialogue_lines("@ann Hello.\n@bo Hi!\n- How are you?").into_result()?;
+/// assert_eq!(lines[2].speaker.as_deref(), Some("ann"));
+/// # Ok::<(), dialog_core::Diagnostics>(())
+/// ```
+pub fn parse_dialogue_lines(source: impl Into<Source>) -> Parsed<Vec<DialogueLine>> {
+    read(&source.into(), |speaker, text, _| DialogueLine {
+        speaker: speaker.map(Into::into),
+        text: text.into(),
+    })
+}
+
+pub(super) fn parse_story(source: &Source) -> Parsed<Story> {
+    let line = |speaker: Option<&str>, text: &str, span| {
+        StatementKind::Line { speaker: speaker.map(Into::into), text: Text::plain(text) }.at(span)
+    };
+    read(source, line).map(|body| Node::script(source, body).into())
+}
+
+fn read<T>(source: &Source, make: impl Fn(Option<&str>, &str, Span) -> T) -> Parsed<Vec<T>> {
+    let mut report = Reporter::new(source);
+    let (mut speakers, mut last, mut lines) = (Speakers::default(), None, Vec::new());
+    for line in source.text().lines().map(str::trim) {
+        let mut text = line;
+        let speaker = match Opening::take(&mut text, false) {
+            Opening::Id { id, .. } => {
+                speakers.register(id, &mut report);
+                Some(id)
+            }
+            Opening::Dash(dash) if speakers.dash(dash, !text.is_empty(), &mut report) => {
+                speakers.turn_after(last)
+            }
+            Opening::Dash(_) => None,
+            Opening::Narration => {
+                text = text.strip_prefix('\\').filter(|rest| rest.starts_with(['@', '-'])).unwrap_or(text);
+                None
+            }
+        };
+        if !text.is_empty() {
+            last = speaker.or(last);
+            lines.push(make(speaker, text, report.span(line)));
+        }
+    }
+    speakers.finish(&mut report);
+    report.finish(lines)
+}

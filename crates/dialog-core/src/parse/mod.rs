@@ -1,0 +1,90 @@
+//! The script formats. Each parser returns what it understood, and every diagnostic.
+
+mod expr;
+mod inline;
+mod lines;
+mod report;
+mod scan;
+mod speakers;
+mod twee;
+
+use std::{fmt, str::FromStr};
+
+pub use self::{
+    inline::MACROS,
+    lines::{DialogueLine, parse_dialogue_lines},
+    twee::parse_twee,
+};
+pub(crate) use self::{inline::parse_text, report::Reporter};
+use crate::{Parsed, Source, Story, story::Syntax};
+
+/// A script format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// Dialogue lines, in `.dlg`.
+    Lines,
+    /// Twee, in `.twee` or `.tw`.
+    Twee,
+    /// Twee with Harlowe's macros, whatever its `StoryData` says.
+    Harlowe,
+}
+
+/// The text that does not name a [`Format`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a format; the formats are {all}", all = Format::ALL.map(Format::name).join(", "))]
+pub struct FormatError(pub String);
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 3] = [Self::Lines, Self::Twee, Self::Harlowe];
+
+    /// The name that it prints as and parses from.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Twee => "twee",
+            Self::Harlowe => "harlowe",
+        }
+    }
+
+    /// The format that a file's extension stands for, in any letter case.
+    pub fn of_file(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "dlg" => Some(Self::Lines),
+            "twee" | "tw" => Some(Self::Twee),
+            _ => None,
+        }
+    }
+
+    /// The format of a story's Twee files, given all of them: Harlowe if any has a `StoryData` that says so.
+    pub fn of_twee<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Self {
+        if sources.into_iter().any(twee::names_harlowe) { Self::Harlowe } else { Self::Twee }
+    }
+
+    /// Reads a script. A Twee passage is a node, and a file of another format is a node named by its stem.
+    pub fn parse(self, source: impl Into<Source>) -> Parsed<Story> {
+        let source = source.into();
+        match self {
+            Self::Lines => lines::parse_story(&source),
+            Self::Twee => twee::parse_story(&source, Syntax::Twee),
+            Self::Harlowe => twee::parse_story(&source, Syntax::Harlowe),
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = FormatError;
+
+    fn from_str(name: &str) -> Result<Self, FormatError> {
+        Self::ALL
+            .into_iter()
+            .find(|format| format.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| FormatError(name.into()))
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

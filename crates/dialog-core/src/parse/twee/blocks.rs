@@ -1,0 +1,339 @@
+//! Builds a passage's tree from the macros that open and close blocks, and from options' indentation.
+
+use crate::{
+    limits,
+    parse::{
+        Reporter,
+        inline::{self, Block},
+    },
+    story::{Branch, Choice, Expr, ExprKind, Operator, Order, Statement, StatementKind, Syntax, Variable},
+};
+
+#[derive(Default)]
+pub(super) struct Blocks<'s> {
+    root: Vec<Statement>,
+    open: Vec<Open<'s>>,
+    overflowed: bool,
+}
+
+struct Open<'s> {
+    kind: OpenKind<'s>,
+    written: &'s str,
+    /// What has been read since it opened, or since its latest branch did.
+    statements: Vec<Statement>,
+}
+
+enum OpenKind<'s> {
+    /// An `if`, or with a `subject` a `switch`. The last branch is the one being read.
+    Branches {
+        subject: Option<Expr>,
+        branches: Vec<Branch>,
+    },
+    Once,
+    Vary {
+        order: Order,
+        alternatives: Vec<Vec<Statement>>,
+    },
+    Link {
+        choice: Box<Choice>,
+        jump: Option<Statement>,
+    },
+    Option {
+        choice: Box<Choice>,
+        jump: Option<Statement>,
+        indentation: &'s str,
+        body_indentation: Option<&'s str>,
+    },
+}
+
+impl OpenKind<'_> {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Branches { subject: None, .. } => "if",
+            Self::Branches { .. } => "switch",
+            Self::Once => "once",
+            Self::Vary { .. } => "vary",
+            Self::Link { .. } => "link",
+            Self::Option { .. } => "option",
+        }
+    }
+}
+
+impl<'s> Blocks<'s> {
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Whether the nesting limit was passed, after which nothing more is read.
+    pub(super) fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+
+    /// Adds a statement. Options, and `if`s of only options, join the menu before them or start one.
+    pub(super) fn push(&mut self, mut statement: Statement) {
+        let statements = self.open.last_mut().map_or(&mut self.root, |open| &mut open.statements);
+        if !matches!(statement.kind, StatementKind::Option(_)) && !unwrap_menus(&mut statement) {
+            return statements.push(statement);
+        }
+        match statements.last_mut() {
+            Some(Statement { kind: StatementKind::Menu { body }, .. }) => body.push(statement),
+            _ => statements.push(Statement {
+                span: statement.span,
+                kind: StatementKind::Menu { body: vec![statement] },
+            }),
+        }
+    }
+
+    /// Ends the options that a line's indentation leaves, and the alternative of a `vary`.
+    pub(super) fn start_line(&mut self, line: &'s str, report: &mut Reporter<'s>) {
+        while let Some(Open { kind: OpenKind::Option { indentation, body_indentation, .. }, .. }) =
+            self.open.last_mut()
+        {
+            let is_inside = line.chars().count() > indentation.chars().count();
+            let has_tab = |text: &str| text.contains('\t');
+            let has_space = |text: &str| text.contains(|c| c != '\t');
+            let all = [line, indentation, body_indentation.unwrap_or_default()];
+            if !line.is_empty() && all.into_iter().any(has_tab) && all.into_iter().any(has_space) {
+                let help = "indent an option and its body with spaces only, or with tabs only";
+                report.error("mixed-indentation", line, "this indentation mixes tabs and spaces", help);
+            }
+            if is_inside {
+                body_indentation.get_or_insert(line);
+                break;
+            }
+            self.close(report);
+        }
+        if let Some(Open { kind: OpenKind::Vary { alternatives, .. }, statements, .. }) = self.open.last_mut()
+        {
+            alternatives.extend((!statements.is_empty()).then(|| std::mem::take(statements)));
+        }
+    }
+
+    pub(super) fn open_option(
+        &mut self,
+        choice: Choice,
+        jump: Option<Statement>,
+        written: &'s str,
+        indentation: &'s str,
+        report: &mut Reporter<'s>,
+    ) {
+        self.open(
+            OpenKind::Option { choice: Box::new(choice), jump, indentation, body_indentation: None },
+            written,
+            report,
+        );
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        block: Block<'s>,
+        written: &'s str,
+        syntax: Syntax,
+        report: &mut Reporter<'s>,
+    ) {
+        let span = report.span(written);
+        let kind = match block {
+            _ if self.overflowed => return,
+            Block::If(condition) => OpenKind::Branches {
+                subject: None,
+                branches: vec![Branch { condition: Some(condition), body: Vec::new() }],
+            },
+            Block::Switch(subject @ Expr { kind: ExprKind::Variable(_), .. }) => {
+                OpenKind::Branches { subject: Some(subject), branches: Vec::new() }
+            }
+            Block::Switch(subject) => {
+                let parked = Variable::hidden(&subject, subject.span);
+                self.push(StatementKind::set(parked.clone(), subject).at(span));
+                OpenKind::Branches { subject: Some(parked.into()), branches: Vec::new() }
+            }
+            Block::Once => OpenKind::Once,
+            Block::Vary(order) => OpenKind::Vary { order, alternatives: Vec::new() },
+            Block::Link(link) => {
+                let choice =
+                    Choice { label: inline::compose(&link.label, &[], syntax, report), ..Choice::default() };
+                OpenKind::Link {
+                    choice: Box::new(choice),
+                    jump: link.target.map(|it| StatementKind::Goto(it).at(span)),
+                }
+            }
+            Block::Else(condition) => return self.next_branch("if", |_| condition, written, report),
+            Block::Case(values) => {
+                return self.next_branch("switch", |subject| any_of(subject?, values), written, report);
+            }
+            Block::Needs(_) => {
+                let help = "write it on an option's line, as in `-> Buy <<needs $gold gte 5>>`";
+                return report.error("stray-macro", written, "`<<needs>>` is not on an option", help);
+            }
+            Block::End(name) => {
+                if self.reach(name, written, report) {
+                    self.close(report);
+                }
+                return;
+            }
+        };
+        self.open(kind, written, report);
+    }
+
+    pub(super) fn finish(mut self, syntax: Syntax, report: &mut Reporter<'s>) -> Vec<Statement> {
+        while let Some(open) = self.open.last() {
+            if !self.overflowed {
+                report_unclosed(open, syntax == Syntax::Harlowe && !open.written.starts_with('<'), report);
+            }
+            self.close(report);
+        }
+        self.root.shrink_to_fit();
+        self.root
+    }
+
+    fn open(&mut self, kind: OpenKind<'s>, written: &'s str, report: &mut Reporter<'s>) {
+        if self.open.len() < limits::NESTING {
+            self.open.push(Open { kind, written, statements: Vec::new() });
+        } else if !std::mem::replace(&mut self.overflowed, true) {
+            report.too_deep(written, "blocks are");
+        }
+    }
+
+    /// Closes what stands inside the innermost block of this name, and says whether there is one.
+    fn reach(&mut self, name: &str, written: &'s str, report: &mut Reporter<'s>) -> bool {
+        let Some(index) = self.open.iter().rposition(|open| open.kind.name() == name) else {
+            let message = format!("`{}` has no `{name}` before it", written.trim_start_matches(']').trim());
+            report.error(
+                "stray-macro",
+                written,
+                message,
+                format!("remove it, or open the block with `<<{name}>>`"),
+            );
+            return false;
+        };
+        while let Some(open) = self.open[index + 1..].last() {
+            report_unclosed(open, false, report);
+            self.close(report);
+        }
+        true
+    }
+
+    fn next_branch(
+        &mut self,
+        name: &str,
+        condition: impl FnOnce(Option<&Expr>) -> Option<Expr>,
+        written: &'s str,
+        report: &mut Reporter<'s>,
+    ) {
+        if self.reach(name, written, report)
+            && let Some(Open { kind: OpenKind::Branches { subject, branches }, statements, .. }) =
+                self.open.last_mut()
+        {
+            if branches.last().is_some_and(|branch| branch.condition.is_none()) {
+                inline::report_second_else(written, report);
+            }
+            end_branch(branches, std::mem::take(statements), report);
+            branches.push(Branch { condition: condition(subject.as_ref()), body: Vec::new() });
+        }
+    }
+
+    fn close(&mut self, report: &mut Reporter<'s>) {
+        let Some(Open { kind, written, mut statements }) = self.open.pop() else { return };
+        let mut fill = |mut choice: Box<Choice>, jump: Option<Statement>| {
+            statements.extend(jump);
+            statements.shrink_to_fit();
+            choice.body = std::mem::take(&mut statements);
+            choice
+        };
+        let kind = match kind {
+            OpenKind::Option { choice, jump, .. } => StatementKind::Option(fill(choice, jump)),
+            OpenKind::Link { choice, jump } => {
+                let choice = fill(choice, jump);
+                if !always_jumps(&choice.body) {
+                    let help = "name a passage after the label, or use an option: `-> label`";
+                    report.unsupported(written, "a `<<link>>` that goes to no passage", help);
+                }
+                StatementKind::Link(choice)
+            }
+            OpenKind::Once => StatementKind::Once { body: statements },
+            OpenKind::Vary { order, mut alternatives } => {
+                alternatives.extend((!statements.is_empty()).then_some(statements));
+                StatementKind::Vary { order, alternatives }
+            }
+            OpenKind::Branches { mut branches, .. } => {
+                end_branch(&mut branches, statements, report);
+                branches.shrink_to_fit();
+                StatementKind::If { branches }
+            }
+        };
+        self.push(kind.at(report.span(written)));
+    }
+}
+
+fn always_jumps(body: &[Statement]) -> bool {
+    body.iter().any(|statement| match &statement.kind {
+        StatementKind::If { branches } => {
+            branches.iter().any(|branch| branch.condition.is_none())
+                && branches.iter().all(|branch| always_jumps(&branch.body))
+        }
+        kind => kind.is_jump(),
+    })
+}
+
+fn end_branch(branches: &mut [Branch], mut statements: Vec<Statement>, report: &mut Reporter<'_>) {
+    statements.shrink_to_fit();
+    match (branches.last_mut(), statements.first()) {
+        (Some(branch), _) => branch.body = statements,
+        (None, Some(first)) => {
+            let at = report.source.slice(first.span);
+            report.error(
+                "syntax",
+                at,
+                "this stands before the first `<<case>>`, where it never runs",
+                "move it above the `<<switch>>`",
+            );
+        }
+        (None, None) => {}
+    }
+}
+
+fn report_unclosed(open: &Open<'_>, is_hook: bool, report: &mut Reporter<'_>) {
+    match open.kind.name() {
+        "option" => {}
+        _ if is_hook => {
+            report.error("unclosed", open.written, "this hook is never closed", "end it with `]`")
+        }
+        name => report.error(
+            "unclosed",
+            open.written,
+            format!("this `<<{name}>>` is never closed"),
+            format!("end it with `<</{name}>>`"),
+        ),
+    }
+}
+
+/// The condition of a `case`: the subject is one of the values. A `default` has none.
+fn any_of(subject: &Expr, values: Vec<Expr>) -> Option<Expr> {
+    let mut tests = values
+        .into_iter()
+        .map(|value| Expr { span: value.span, ..subject.clone().then(Operator::Equal, value) });
+    let (first, rest): (_, Vec<_>) = (tests.next()?, tests.map(|test| (Operator::Or, test)).collect());
+    Some(if rest.is_empty() {
+        first
+    } else {
+        Expr { span: first.span, kind: ExprKind::Chain(Box::new(first), rest) }
+    })
+}
+
+/// If a statement is an `if` of only options, takes them out of the menus of their own that its branches made.
+fn unwrap_menus(statement: &mut Statement) -> bool {
+    let StatementKind::If { branches } = &mut statement.kind else { return false };
+    let is_menu = |branch: &Branch| {
+        matches!(branch.body.as_slice(), [Statement { kind: StatementKind::Menu { .. }, .. }])
+    };
+    if !branches.iter().any(is_menu)
+        || !branches.iter().all(|branch| branch.body.is_empty() || is_menu(branch))
+    {
+        return false;
+    }
+    for branch in branches {
+        if let Some(Statement { kind: StatementKind::Menu { body }, .. }) = branch.body.pop() {
+            branch.body = body;
+        }
+    }
+    true
+}

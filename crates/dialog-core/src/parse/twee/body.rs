@@ -1,0 +1,220 @@
+//! Reads a passage's body: decides what in each line is a shown line, an option, or only logic.
+
+use ecow::EcoString;
+
+use super::{
+    blocks::Blocks,
+    turns::{self, Speaker},
+};
+use crate::{
+    limits,
+    parse::{
+        Reporter,
+        inline::{self, Block, Kind, Lexer, Link, Setting, Token},
+        speakers::Speakers,
+    },
+    story::{Statement, StatementKind, Syntax},
+    text::Mark,
+};
+
+pub(super) fn parse<'s>(text: &'s str, syntax: Syntax, report: &mut Reporter<'s>) -> Vec<Statement> {
+    // A `-` is narration in a passage with no `@id`, which is known for sure only at its end. So when an `@`
+    // turns out to be no speaker, the passage is read again.
+    if memchr::memchr(b'@', text.as_bytes()).is_some() {
+        let mut trial = Reporter::new(report.source);
+        let (mut statements, speakers) = read(text, syntax, true, &mut trial);
+        if !speakers.is_empty() || !speakers.uses_dashes() {
+            report.diagnostics.extend(trial.diagnostics);
+            speakers.finish(report);
+            if speakers.uses_dashes() {
+                turns::settle(&mut statements, &speakers, report);
+            }
+            return statements;
+        }
+    }
+    read(text, syntax, false, report).0
+}
+
+fn read<'s>(
+    text: &'s str,
+    syntax: Syntax,
+    dashes: bool,
+    report: &mut Reporter<'s>,
+) -> (Vec<Statement>, Speakers<'s>) {
+    let mut body = Body {
+        lexer: Lexer::new(text, syntax, Setting::Passage, report),
+        syntax,
+        dashes,
+        blocks: Blocks::default(),
+        speakers: Speakers::default(),
+        carried: Vec::new(),
+        indentation: "",
+        speaking: None,
+    };
+    let mut tokens = Vec::new();
+    while let Some(indentation) = body.lexer.line(&mut tokens) {
+        if tokens.iter().any(|token| !token.is_blank() && !token.written.is_empty()) {
+            body.blocks.start_line(indentation, body.lexer.report);
+        }
+        (body.indentation, body.speaking) = (indentation, None);
+        inline::pair(&mut tokens, body.lexer.report);
+        body.line(&mut tokens);
+        if body.blocks.overflowed() {
+            break;
+        }
+    }
+    (body.blocks.finish(syntax, body.lexer.report), body.speakers)
+}
+
+pub(super) struct Body<'s, 'r> {
+    pub lexer: Lexer<'s, 'r>,
+    pub syntax: Syntax,
+    /// Whether `-` is a speaker's turn.
+    pub dashes: bool,
+    pub blocks: Blocks<'s>,
+    pub speakers: Speakers<'s>,
+    /// Twine's styles that earlier lines left open.
+    pub carried: Vec<Mark<EcoString>>,
+    pub indentation: &'s str,
+    /// Who spoke earlier in this source line, and inside how many blocks.
+    pub speaking: Option<(Speaker<'s>, usize)>,
+}
+
+impl<'s> Body<'s, '_> {
+    /// Reads, and empties, the tokens of a line or of a branch within one. Blocks and jumps cut it into pieces.
+    pub(super) fn line(&mut self, tokens: &mut Vec<Token<'s>>) {
+        if !tokens.iter().any(|token| cuts(token) || is_arrow(token)) {
+            return self.piece(tokens);
+        }
+        let (mut piece, mut shows, mut tokens) = (Vec::new(), false, tokens.drain(..));
+        while let Some(token) = tokens.next() {
+            if is_arrow(&token) && !shows && self.speaking.is_none() {
+                self.piece(&mut piece);
+                return self.option(token, tokens.collect());
+            } else if cuts(&token) {
+                self.piece(&mut piece);
+                self.logic(token);
+                shows = false;
+            } else {
+                shows |= token.shows();
+                piece.push(token);
+            }
+        }
+        self.piece(&mut piece);
+    }
+
+    fn piece(&mut self, tokens: &mut Vec<Token<'s>>) {
+        if let [Token { kind: Kind::Text, .. }] = tokens.as_slice() {
+            return self.speech(tokens);
+        }
+        if !tokens.iter().any(Token::shows) || is_only_links(tokens) {
+            return tokens.drain(..).for_each(|token| self.logic(token));
+        }
+        // An `if` sits inside the line when there is text beside it. Otherwise its branches are lines.
+        let is_if = |token: &&Token<'_>| matches!(token.kind, Kind::If(_));
+        let has_text =
+            tokens.iter().any(|it| !is_if(&it) && (it.shows() || matches!(it.kind, Kind::Open { .. })));
+        let mut branches = tokens
+            .iter()
+            .filter_map(|it| if let Kind::If(it) = &it.kind { Some(&it.arms) } else { None })
+            .flatten();
+        let is_one_sentence = tokens.iter().filter(is_if).filter(|token| token.shows()).count() > 1
+            && !branches.any(|arm| is_only_links(&arm.tokens) || self.opens_a_line(&arm.tokens));
+        if has_text || is_one_sentence {
+            return self.speech(tokens);
+        }
+        for token in tokens.drain(..) {
+            self.unfold(token, |body, mut tokens| body.line(&mut tokens));
+        }
+    }
+
+    fn opens_a_line(&self, tokens: &[Token<'_>]) -> bool {
+        let first =
+            tokens.iter().find(|token| token.shows()).filter(|token| matches!(token.kind, Kind::Text));
+        first.is_some_and(|token| token.written.trim_start().starts_with(['@', '-']))
+    }
+
+    /// Keeps what a token does, and drops what it shows.
+    pub(super) fn logic(&mut self, token: Token<'s>) {
+        self.unfold(token, |body, tokens| tokens.into_iter().for_each(|token| body.logic(token)));
+    }
+
+    /// Adds what a token does. An `if` becomes a block, and `branch` reads each of its branches.
+    fn unfold(&mut self, token: Token<'s>, branch: impl Fn(&mut Self, Vec<Token<'s>>)) {
+        match token.kind {
+            Kind::Do(statement) => self.blocks.push(statement.at(self.lexer.report.span(token.written))),
+            Kind::Block(block) => self.block(block, token.written),
+            Kind::Link(link) => self.link(*link, token.written),
+            Kind::If(inline) => {
+                for (index, arm) in inline.arms.into_iter().enumerate() {
+                    let block = match arm.condition {
+                        Some(condition) if index == 0 => Block::If(condition),
+                        condition => Block::Else(condition),
+                    };
+                    self.block(block, arm.written);
+                    branch(self, arm.tokens);
+                }
+                self.block(Block::End("if"), inline.end);
+            }
+            _ => self.carry(&token),
+        }
+    }
+
+    pub(super) fn link(&mut self, mut link: Link<'s>, written: &'s str) {
+        let mut body = std::mem::take(&mut link.body);
+        let speaking = self.speaking.take();
+        self.block(Block::Link(Box::new(link)), written);
+        self.line(&mut body);
+        self.block(Block::End("link"), written);
+        self.speaking = speaking;
+    }
+
+    pub(super) fn block(&mut self, block: Block<'s>, written: &'s str) {
+        let leaves_branch = matches!(block, Block::Else(_) | Block::Case(_) | Block::End(_));
+        self.speaking.take_if(|(_, depth)| leaves_branch && *depth >= self.blocks.depth());
+        self.blocks.apply(block, written, self.syntax, self.lexer.report);
+    }
+
+    /// Notes a style that lasts past the line's end, or the end of one.
+    pub(super) fn carry(&mut self, token: &Token<'s>) {
+        match &token.kind {
+            // A tag that is opened on each line and never closed is one style, not a deep nest.
+            Kind::Open { mark, lasting: true } if self.carried.len() < limits::NESTING / 8 => {
+                self.carried.push(mark.clone())
+            }
+            Kind::Close(kind) => {
+                if let Some(latest) = self.carried.iter().rposition(|mark| mark.kind() == *kind) {
+                    self.carried.remove(latest);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a statement takes play away from the line that it stands in.
+pub(super) fn is_flow(token: &Token<'_>) -> bool {
+    use StatementKind::{Call, Include, Input};
+    matches!(&token.kind, Kind::Do(kind) if kind.is_jump() || matches!(kind, Call(_) | Include(_) | Input(_)))
+}
+
+/// Whether the text before a token and the text after it cannot be one shown line.
+fn cuts(token: &Token<'_>) -> bool {
+    match token.kind {
+        Kind::Block(_) => true,
+        Kind::If(_) => token.any(&is_flow) && !token.shows(),
+        _ => is_flow(token),
+    }
+}
+
+fn is_arrow(token: &Token<'_>) -> bool {
+    matches!(token.kind, Kind::Text) && token.written.trim_start().starts_with("->")
+}
+
+fn is_only_links(tokens: &[Token<'_>]) -> bool {
+    let is_link = |token: &Token<'_>| matches!(token.kind, Kind::Link(_));
+    let is_separator =
+        |token: &Token<'_>| token.written.chars().all(|c| c.is_whitespace() || matches!(c, '|' | '*' | '-'));
+    tokens.iter().any(|token| token.any(&is_link))
+        && !tokens.iter().any(|token| token.any(&|it| it.shows() && !is_link(it) && !is_separator(it)))
+}

@@ -1,0 +1,138 @@
+//! Twee 3: passages, and what the special ones say about the story.
+
+mod blocks;
+mod body;
+mod header;
+mod options;
+mod speech;
+mod turns;
+
+use self::header::Passage;
+use super::Reporter;
+use crate::{
+    Parsed, Source, Story,
+    story::{Located, Node, NodeKind, Syntax},
+};
+
+/// Passages that Twine's story formats run by themselves, at times that have no counterpart here.
+const UNSUPPORTED_PASSAGES: &[&str] = &[
+    "PassageDone",
+    "PassageFooter",
+    "PassageHeader",
+    "PassageReady",
+    "StoryBanner",
+    "StoryCaption",
+    "StoryInterface",
+    "StoryMenu",
+    "StoryShare",
+];
+const UNSUPPORTED_TAGS: &[&str] = &["header", "footer", "widget"];
+const ABOUT: &[&str] =
+    &["StoryAuthor", "StorySubtitle", "StoryDisplayTitle", "StorySettings", "StoryIncludes"];
+
+/// Reads a Twee file. It is read as Harlowe if its `StoryData` says so.
+///
+/// ```
+/// let story = dialog_core::parse_twee(":: Start\nHello.\n[[Leave]]\n:: Leave\nBye.").into_result()?;
+/// assert_eq!(story.nodes.len(), 2);
+/// # Ok::<(), dialog_core::Diagnostics>(())
+/// ```
+pub fn parse_twee(source: impl Into<Source>) -> Parsed<Story> {
+    parse_story(&source.into(), Syntax::Twee)
+}
+
+pub(super) fn parse_story(source: &Source, syntax: Syntax) -> Parsed<Story> {
+    let mut report = Reporter::new(source);
+    let passages = header::passages(&mut report);
+    let mut story = Story { nodes: Vec::with_capacity(passages.len()), ..Story::default() };
+    let data = StoryData::among(&passages, &mut report);
+    let syntax = if data.names_harlowe() { Syntax::Harlowe } else { syntax };
+    (story.start, story.id) = (data.start, data.id);
+    for passage in passages {
+        let has_tag = |tags: &[&str]| passage.tags.iter().find(|tag| tags.contains(&tag.as_str()));
+        let kind = match passage.name.as_str() {
+            _ if has_tag(&["script", "stylesheet"]).is_some() => continue,
+            "StoryData" => continue,
+            "StoryTitle" => {
+                let title = passage.body.trim();
+                let located =
+                    Located { text: title.into(), source: source.clone(), span: report.span(title) };
+                story.title = story.title.or((!title.is_empty()).then_some(located));
+                continue;
+            }
+            "StoryInit" => NodeKind::Init,
+            _ if has_tag(&["startup", "init"]).is_some() => NodeKind::Init,
+            name if ABOUT.contains(&name) => NodeKind::About,
+            _ => NodeKind::Passage,
+        };
+        let help = "give it an ordinary name and no special tag, and `<<include>>` it where it should run";
+        if UNSUPPORTED_PASSAGES.contains(&passage.name.as_str()) && !passage.body.trim().is_empty() {
+            report.unsupported(
+                passage.written_name,
+                format_args!("the special passage `{}`", passage.name),
+                help,
+            );
+        } else if let Some(tag) = has_tag(UNSUPPORTED_TAGS) {
+            report.unsupported(passage.written_name, format_args!("a passage tagged `{tag}`"), help);
+        }
+        let body = body::parse(passage.body, syntax, &mut report);
+        let Passage { name, tags, written_name, .. } = passage;
+        story.nodes.push(Node {
+            name,
+            kind,
+            tags,
+            source: source.clone(),
+            span: report.span(written_name),
+            body,
+        });
+    }
+    report.finish(story)
+}
+
+/// Whether the file has a `StoryData` that names Harlowe. That holds for the story's other files too.
+pub(crate) fn names_harlowe(source: &Source) -> bool {
+    let mut report = Reporter::new(source);
+    memchr::memmem::find(source.text().as_bytes(), b"StoryData").is_some()
+        && StoryData::among(&header::passages(&mut report), &mut report).names_harlowe()
+}
+
+#[derive(Default)]
+struct StoryData {
+    format: String,
+    id: Option<ecow::EcoString>,
+    start: Option<Located>,
+}
+
+impl StoryData {
+    fn among<'s>(passages: &[Passage<'s>], report: &mut Reporter<'s>) -> Self {
+        let Some(passage) = passages.iter().find(|passage| passage.name == "StoryData") else {
+            return Self::default();
+        };
+        let fields: serde_json::Map<_, _> = serde_json::from_str(passage.body).unwrap_or_else(|error| {
+            let message = format!("StoryData is not a JSON object, so it is ignored: {error}");
+            report.warning(
+                "story-data",
+                passage.written_name,
+                message,
+                "write it as `{\"start\": \"Start\"}`",
+            );
+            serde_json::Map::new()
+        });
+        let field =
+            |name| fields.get(name).and_then(serde_json::Value::as_str).filter(|text| !text.is_empty());
+        let start = field("start").map(|start| {
+            let after_key = passage.body.split_once("\"start\"").map_or(passage.body, |(_, after)| after);
+            let written = after_key.matches(start).next().unwrap_or(passage.written_name);
+            Located { text: start.into(), source: report.source.clone(), span: report.span(written) }
+        });
+        Self {
+            format: field("format").unwrap_or_default().to_lowercase(),
+            id: field("ifid").map(Into::into),
+            start,
+        }
+    }
+
+    fn names_harlowe(&self) -> bool {
+        self.format.starts_with("harlowe")
+    }
+}

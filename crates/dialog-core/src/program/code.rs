@@ -1,0 +1,192 @@
+//! The operations of a program, and the postfix code of its expressions.
+
+use crate::{
+    Type,
+    story::{Operator, Order},
+};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+        pub struct $name(pub(crate) u32);
+
+        impl $name {
+            /// Its position among its kind in the program.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            pub(crate) fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// The address of an [`Op`].
+    OpId,
+    /// A node of a program.
+    NodeId,
+    /// A variable of a program.
+    VariableId,
+    /// A line, label or prompt of a program.
+    TextId,
+    /// A speaker of a program.
+    SpeakerId,
+    /// An option or link of a program.
+    ChoiceId,
+    /// The start of a run of [`Instr`]s.
+    Code,
+    /// The name of a command or host function, or a text in an expression.
+    NameId,
+}
+
+impl OpId {
+    /// The address after this one. Only a [`Op::Return`] may have none.
+    #[inline]
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// One step. Unless it says where to go, the next one follows. Jumps stay inside their node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Op {
+    /// Shows narration.
+    Narrate { text: TextId },
+    /// Shows a spoken line.
+    Say { speaker: SpeakerId, text: TextId },
+    /// Starts a menu. Only `Offer`, `Unless` and `Jump` stand between it and its `Menu`.
+    Gather,
+    /// Adds an option to the menu, unless it is a once-option and this op is marked.
+    Offer { choice: ChoiceId },
+    /// Waits for an option and goes to its body, or goes to `after` if none can be picked.
+    Menu { after: OpId },
+    /// Adds a link, whose body comes next, to the menu at the node's end, and goes to `after`.
+    Link { choice: ChoiceId, after: OpId },
+    /// Stores a value.
+    Set { variable: VariableId, value: Code },
+    /// Waits for typed text. With `has_default`, the text after `prompt` stands for an empty answer.
+    Input { variable: VariableId, prompt: TextId, has_default: bool },
+    /// Goes to `to` unless the condition holds.
+    Unless { condition: Code, to: OpId },
+    /// Goes to `to`.
+    Jump { to: OpId },
+    /// Goes to `after` if this op is marked, and otherwise marks it.
+    Once { after: OpId },
+    /// Goes to one of the `count` jumps that follow, counting its visits in its mark.
+    Vary { order: Order, count: u32 },
+    /// Leaves any includes, drops the gathered links and enters a node.
+    Goto { node: NodeId },
+    /// Enters a node with a menu of its own, and comes back.
+    Call { node: NodeId },
+    /// Enters a node that lends its links, and comes back.
+    Include { node: NodeId },
+    /// Gives or takes. The code leaves the item and the count.
+    Items { give: bool, code: Code },
+    /// Hands the host a command. The code leaves its arguments.
+    Command { name: NameId, args: Code },
+    /// Returns at once.
+    Leave,
+    /// Ends the script.
+    End,
+    /// Ends each node: waits for a link if any were gathered, and otherwise returns.
+    Return,
+}
+
+/// One step of an expression, which works on a stack of values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Instr {
+    /// Pushes a boolean.
+    Bool(bool),
+    /// Pushes a number.
+    Number(f64),
+    /// Pushes a text.
+    Text(NameId),
+    /// Pushes a text that is shown translated.
+    Phrase(NameId),
+    /// Pushes a variable's value.
+    Variable(VariableId),
+    /// Pushes how often a node has been entered.
+    Visited(NodeId),
+    /// Replaces the top with whether it is false.
+    Not,
+    /// Replaces the top with whether it is true.
+    Truth,
+    /// Negates the top.
+    Negate,
+    /// Replaces the top two with their result. It is never `and` or `or`.
+    Binary(Operator),
+    /// `and` and `or`: pops the top and, if its truth is `when`, pushes `when` and skips `skip` steps.
+    ShortCircuit { when: bool, skip: u32 },
+    /// Replaces the top `args` values with a built-in function's result.
+    Builtin { function: Function, args: u32 },
+    /// Replaces the top `args` values with a host function's result.
+    Host { name: NameId, args: u32, returns: Type },
+    /// Ends the code.
+    Done,
+}
+
+/// A built-in function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "they are named as scripts name them")]
+pub enum Function {
+    Random,
+    Either,
+    Min,
+    Max,
+    Round,
+    Floor,
+    Has,
+    Count,
+}
+
+impl Function {
+    /// Each function with its name in scripts. `visited` is an instruction of its own.
+    pub const NAMED: [(&str, Self); 8] = [
+        ("random", Self::Random),
+        ("either", Self::Either),
+        ("min", Self::Min),
+        ("max", Self::Max),
+        ("round", Self::Round),
+        ("floor", Self::Floor),
+        ("has", Self::Has),
+        ("count", Self::Count),
+    ];
+}
+
+/// An option or link, as the runner needs it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub struct ChoiceInfo {
+    /// What the player reads.
+    pub label: TextId,
+    /// It is greyed out unless this holds.
+    pub needs: Option<Code>,
+    /// Whether picking it marks the op that offered it.
+    pub once: bool,
+    /// Where play goes when it is picked.
+    pub body: OpId,
+}
+
+/// How long a variable lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub enum Scope {
+    /// For one playthrough.
+    Story,
+    /// Across playthroughs, outside saves and rollback.
+    Persistent,
+    /// While this node runs.
+    Local(NodeId),
+}

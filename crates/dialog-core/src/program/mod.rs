@@ -1,0 +1,255 @@
+//! A compiled story, and the operations that it consists of.
+//!
+//! Games need only [`Program`]. The rest is for tools that analyse one. An id is only good for the program
+//! that it came from.
+
+mod code;
+pub(crate) mod fingerprint;
+mod place;
+pub(crate) mod tables;
+
+use std::{fmt, sync::OnceLock};
+
+use ecow::EcoString;
+use foldhash::HashMap;
+
+use self::tables::Tables;
+pub use self::{
+    code::{
+        ChoiceId, ChoiceInfo, Code, Function, Instr, NameId, NodeId, Op, OpId, Scope, SpeakerId, TextId,
+        VariableId,
+    },
+    place::Place,
+};
+use crate::{Locale, Source, Type};
+
+/// A compiled story: immutable, `Send + Sync`, and shared by every [`Runner`](crate::Runner) that plays it.
+pub struct Program {
+    pub(crate) tables: Tables,
+    language: Locale,
+    /// The text of each file, for excerpts in run-time errors. A program from a pack has none.
+    sources: Vec<Source>,
+    nodes_by_name: OnceLock<HashMap<EcoString, NodeId>>,
+    variables_by_name: OnceLock<HashMap<(Option<NodeId>, EcoString), VariableId>>,
+    by_fingerprint: OnceLock<Vec<(u32, OpId)>>,
+}
+
+/// What a program knows of a variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VariableInfo<'a> {
+    /// Its id.
+    pub id: VariableId,
+    /// Its name, without `$` or `_`.
+    pub name: &'a str,
+    /// Its type.
+    pub kind: Type,
+    /// How long it lasts.
+    pub scope: Scope,
+    /// Whether the host declared it, and so may change it at any time.
+    pub is_hosted: bool,
+}
+
+impl Program {
+    pub(crate) fn new(tables: Tables, sources: Vec<Source>) -> Self {
+        let language = tables.str(tables.language).parse().unwrap_or_default();
+        let (nodes_by_name, variables_by_name, by_fingerprint) = Default::default();
+        Self { tables, language, sources, nodes_by_name, variables_by_name, by_fingerprint }
+    }
+
+    /// What the story calls itself.
+    pub fn title(&self) -> Option<&str> {
+        Some(self.tables.str(self.tables.title)).filter(|title| !title.is_empty())
+    }
+
+    /// The language that the scripts are written in.
+    pub fn language(&self) -> &Locale {
+        &self.language
+    }
+
+    /// How many lines it has.
+    pub fn line_count(&self) -> usize {
+        self.tables.line_count as usize
+    }
+
+    /// The node where play begins. A story with no nodes has none.
+    pub fn start(&self) -> Option<NodeId> {
+        self.tables.start
+    }
+
+    /// The nodes that run silently before the story.
+    pub fn init_nodes(&self) -> &[NodeId] {
+        &self.tables.init
+    }
+
+    /// Every node.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+        (0..self.tables.nodes.len()).map(NodeId::at)
+    }
+
+    /// The node of this name.
+    pub fn node(&self, name: &str) -> Option<NodeId> {
+        let index = || self.nodes().map(|node| (self.node_name(node).into(), node)).collect();
+        self.nodes_by_name.get_or_init(index).get(name).copied()
+    }
+
+    /// A node's name.
+    pub fn node_name(&self, node: NodeId) -> &str {
+        self.tables.str(self.tables.nodes[node.index()].name)
+    }
+
+    /// The node that an op belongs to.
+    pub fn node_of(&self, op: OpId) -> NodeId {
+        NodeId::at(self.tables.nodes.partition_point(|node| node.first <= op).saturating_sub(1))
+    }
+
+    /// Where a node is entered.
+    #[inline]
+    pub fn entry(&self, node: NodeId) -> OpId {
+        self.tables.nodes[node.index()].first
+    }
+
+    /// The addresses of a node's ops.
+    pub fn node_ops(
+        &self,
+        node: NodeId,
+    ) -> impl DoubleEndedIterator<Item = OpId> + ExactSizeIterator + use<> {
+        self.node_range(node).map(OpId::at)
+    }
+
+    /// Every op, by address.
+    pub fn ops(&self) -> &[Op] {
+        &self.tables.ops
+    }
+
+    /// The op at an address.
+    #[inline]
+    pub fn op(&self, op: OpId) -> Op {
+        self.tables.ops[op.index()]
+    }
+
+    /// The ops that can run next after this one, whatever the state: an option's or link's body follows the op
+    /// that offers it, and both the node and the op after it follow a call.
+    pub fn successors(&self, op: OpId) -> impl Iterator<Item = OpId> + use<> {
+        let (following, other) = match self.op(op) {
+            Op::Offer { choice } => (1, Some(self.choice(choice).body)),
+            Op::Link { after: to, .. } | Op::Unless { to, .. } | Op::Once { after: to } => (1, Some(to)),
+            Op::Menu { after: to } | Op::Jump { to } => (0, Some(to)),
+            Op::Vary { count, .. } => (count, None),
+            Op::Goto { node } => (0, Some(self.entry(node))),
+            Op::Call { node } | Op::Include { node } => (1, Some(self.entry(node))),
+            Op::Leave | Op::End | Op::Return => (0, None),
+            _ => (1, None),
+        };
+        (1..=following).map(move |step| OpId(op.0 + step)).chain(other)
+    }
+
+    /// The steps of an expression, without its [`Instr::Done`].
+    pub fn code(&self, code: Code) -> &[Instr] {
+        let rest = &self.tables.code[code.index()..];
+        &rest[..rest.iter().position(|instr| matches!(instr, Instr::Done)).unwrap_or(rest.len())]
+    }
+
+    /// An option or link.
+    #[inline]
+    pub fn choice(&self, choice: ChoiceId) -> ChoiceInfo {
+        self.tables.choices[choice.index()]
+    }
+
+    /// The name of a command or host function, or a text in an expression.
+    pub fn name(&self, name: NameId) -> &str {
+        self.tables.str(self.tables.names[name.index()])
+    }
+
+    /// The line, label or prompt that an op shows.
+    #[inline]
+    pub fn text_of(&self, op: OpId) -> Option<TextId> {
+        match self.op(op) {
+            Op::Narrate { text } | Op::Say { text, .. } | Op::Input { prompt: text, .. } => Some(text),
+            Op::Offer { choice } | Op::Link { choice, .. } => Some(self.choice(choice).label),
+            _ => None,
+        }
+    }
+
+    /// A text's catalog key.
+    #[inline]
+    pub fn key(&self, text: TextId) -> &str {
+        self.tables.str(self.tables.texts[text.index()].key)
+    }
+
+    /// The expressions that an op evaluates for its texts.
+    pub fn shown_code(&self, op: OpId) -> impl Iterator<Item = Code> {
+        let text = self.text_of(op);
+        let default = text
+            .filter(|_| matches!(self.op(op), Op::Input { has_default: true, .. }))
+            .map(|it| TextId(it.0 + 1));
+        let args = |text| self.tables.details(text).args.of(&self.tables.args);
+        text.into_iter().chain(default).flat_map(args).map(|arg| arg.code)
+    }
+
+    /// Every variable, locals included.
+    pub fn variables(&self) -> impl ExactSizeIterator<Item = VariableInfo<'_>> {
+        (0..self.tables.variables.len()).map(|index| self.variable_info(VariableId::at(index)))
+    }
+
+    /// What the program knows of a variable.
+    pub fn variable_info(&self, id: VariableId) -> VariableInfo<'_> {
+        let entry = &self.tables.variables[id.index()];
+        let name = self.tables.str(entry.name);
+        VariableInfo { id, name, kind: entry.kind, scope: entry.scope, is_hosted: entry.declared.is_some() }
+    }
+
+    /// The story-wide variable of this name, with or without its `$`.
+    pub fn variable(&self, name: &str) -> Option<VariableId> {
+        self.variable_in(None, name.strip_prefix('$').unwrap_or(name))
+    }
+
+    /// A local of a node or, with no node, a story-wide variable.
+    pub(crate) fn variable_in(&self, node: Option<NodeId>, name: &str) -> Option<VariableId> {
+        let owner = |scope| if let Scope::Local(node) = scope { Some(node) } else { None };
+        let index = || self.variables().map(|it| ((owner(it.scope), it.name.into()), it.id)).collect();
+        self.variables_by_name.get_or_init(index).get(&(node, name.into())).copied()
+    }
+
+    /// The `Gather` of the menu that an op helps to build, or else the op itself.
+    pub(crate) fn start_of_menu(&self, op: OpId) -> OpId {
+        let builds = |op: &Op| matches!(op, Op::Offer { .. } | Op::Unless { .. } | Op::Jump { .. });
+        let before = self.tables.ops[..op.index()].iter().rposition(|op| !builds(op));
+        before.map(OpId::at).filter(|&before| self.op(before) == Op::Gather).unwrap_or(op)
+    }
+
+    pub(crate) fn node_range(&self, node: NodeId) -> std::ops::Range<usize> {
+        let end =
+            self.tables.nodes.get(node.index() + 1).map_or(self.tables.ops.len(), |next| next.first.index());
+        self.entry(node).index()..end
+    }
+
+    pub(crate) fn node_hash(&self, node: NodeId) -> u64 {
+        self.tables.nodes[node.index()].hash
+    }
+
+    pub(crate) fn fingerprint(&self, op: OpId) -> u32 {
+        self.tables.fingerprints[op.index()]
+    }
+
+    pub(crate) fn node_fingerprints(&self, node: NodeId) -> &[u32] {
+        &self.tables.fingerprints[self.node_range(node)]
+    }
+
+    /// The ops with this fingerprint, in order. The index behind it is built only once a save meets an edit.
+    pub(crate) fn ops_like(&self, fingerprint: u32) -> impl ExactSizeIterator<Item = OpId> {
+        let index = self.by_fingerprint.get_or_init(|| {
+            let mut index: Vec<_> = self.tables.fingerprints.iter().copied().zip((0..).map(OpId)).collect();
+            index.sort_unstable();
+            index
+        });
+        let from = &index[index.partition_point(|&(other, _)| other < fingerprint)..];
+        from[..from.partition_point(|&(other, _)| other == fingerprint)].iter().map(|&(_, op)| op)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut summary = f.debug_struct("Program");
+        summary.field("nodes", &self.nodes().len()).field("lines", &self.line_count()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,153 @@
+//! The flat arrays and the one block of text that a program consists of.
+
+use super::{ChoiceInfo, Code, Instr, NodeId, Op, OpId, Scope, TextId, VariableId};
+use crate::{Type, story::Syntax, text::Part};
+
+/// A run of entries in one of the tables, or of bytes in the block of text.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct Extent {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Extent {
+    #[inline]
+    pub(crate) fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..(self.start as usize).saturating_add(self.len as usize)
+    }
+
+    /// Its entries, or none if it lies outside the table.
+    #[inline]
+    pub(crate) fn of<T>(self, table: &[T]) -> &[T] {
+        table.get(self.range()).unwrap_or_default()
+    }
+
+    /// Appends entries to a table.
+    pub(crate) fn extend<T>(table: &mut Vec<T>, entries: impl IntoIterator<Item = T>) -> Self {
+        let start = table.len();
+        table.extend(entries);
+        Self { start: start as u32, len: (table.len() - start) as u32 }
+    }
+}
+
+/// Every id in here is in range: the compiler makes them so, and a pack's are checked as it is read.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct Tables {
+    /// Every string, end to end.
+    pub text: String,
+    pub ops: Vec<Op>,
+    /// For each op, a hash of what the writer wrote, by which saves find it again.
+    pub fingerprints: Vec<u32>,
+    /// For each op, where in its node's file it is written.
+    pub offsets: Vec<u32>,
+    /// In the order of their ops.
+    pub nodes: Vec<NodeEntry>,
+    pub files: Vec<FileEntry>,
+    pub texts: Vec<TextEntry>,
+    pub details: Vec<Details>,
+    pub parts: Vec<Part<Extent>>,
+    pub args: Vec<ArgEntry>,
+    /// Pairs of a language tag and a translation.
+    pub translations: Vec<(Extent, Extent)>,
+    pub code: Vec<Instr>,
+    pub names: Vec<Extent>,
+    pub choices: Vec<ChoiceInfo>,
+    pub variables: Vec<VariableEntry>,
+    pub speakers: Vec<SpeakerEntry>,
+    pub glossary: Vec<(Extent, TextId)>,
+    pub init: Vec<NodeId>,
+    pub start: Option<NodeId>,
+    pub title: Extent,
+    pub language: Extent,
+    pub game_version: u32,
+    pub line_count: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct NodeEntry {
+    pub name: Extent,
+    pub file: u32,
+    pub first: OpId,
+    /// Equal hashes mean the same ops at the same places.
+    pub hash: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct FileEntry {
+    pub name: Extent,
+    pub line_starts: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct TextEntry {
+    pub key: Extent,
+    /// The position of its [`Details`]. The first is empty, and shared by every text that has none.
+    pub details: u32,
+    pub syntax: Syntax,
+    pub verbatim: bool,
+}
+
+/// What most texts do without. An empty string stands for an absent tag.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct Details {
+    /// Without parts, the key is shown as it is.
+    pub parts: Extent,
+    pub args: Extent,
+    pub id: Extent,
+    pub voice: Extent,
+    pub look: Extent,
+    pub translations: Extent,
+    /// Whether the text shows nothing for some values.
+    pub may_be_empty: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct ArgEntry {
+    pub name: Extent,
+    pub code: Code,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct VariableEntry {
+    pub name: Extent,
+    pub kind: Type,
+    pub scope: Scope,
+    /// Its first value, if the host declared it.
+    pub declared: Option<Code>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) struct SpeakerEntry {
+    pub id: Extent,
+    pub name: Extent,
+    /// The variable that the name plate follows in place of `name`.
+    pub variable: Option<VariableId>,
+    pub color: Option<[u8; 4]>,
+}
+
+impl Tables {
+    #[inline]
+    pub(crate) fn str(&self, extent: Extent) -> &str {
+        self.text.get(extent.range()).unwrap_or_default()
+    }
+
+    pub(crate) fn add_str(&mut self, text: &str) -> Extent {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        Extent { start, len: text.len() as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn details(&self, text: TextId) -> &Details {
+        &self.details[self.texts[text.index()].details as usize]
+    }
+}

@@ -1,0 +1,88 @@
+//! `dialog.toml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::EcoString;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use toml::Spanned;
+
+use crate::{
+    Character, Declarations, Diagnostic, Locale, Signature, Source, Span, Story, Type, Value, story::Located,
+};
+
+/// The name of the file that makes a folder a project.
+pub const CONFIG_FILE: &str = "dialog.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Config {
+    title: Option<Spanned<EcoString>>,
+    id: Option<EcoString>,
+    version: u32,
+    start: Option<Spanned<EcoString>>,
+    language: Locale,
+    commands: Vec<Signature>,
+    persistent: BTreeSet<EcoString>,
+    variables: BTreeMap<EcoString, Value>,
+    functions: BTreeMap<EcoString, Type>,
+    characters: BTreeMap<EcoString, Character>,
+    /// Read by the player, through [`table`].
+    #[serde(rename = "theme")]
+    _theme: IgnoredAny,
+}
+
+impl Config {
+    pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        toml::from_str(source.text()).map_err(|error| diagnose(source, &error))
+    }
+
+    /// Gives the story what the file says of it, and returns the rest.
+    pub(super) fn apply(self, source: &Source, story: &mut Story) -> Declarations {
+        let locate = |text: Spanned<EcoString>| {
+            let quoted = Span::from(text.span());
+            Located {
+                text: text.into_inner(),
+                source: source.clone(),
+                span: Span { start: quoted.start + 1, end: quoted.end - 1 },
+            }
+        };
+        story.title = self.title.map(locate).or(story.title.take());
+        story.start = self.start.map(locate).or(story.start.take());
+        story.id = self.id.or(story.id.take());
+        let bare = |name: EcoString| name.strip_prefix('$').map_or(name.clone(), EcoString::from);
+        let mut declarations = Declarations {
+            variables: self.variables.into_iter().map(|(name, value)| (bare(name), value)).collect(),
+            functions: self.functions,
+            persistent: self.persistent.into_iter().map(bare).collect(),
+            characters: self.characters,
+            language: self.language,
+            version: self.version,
+            source: source.clone(),
+            ..Declarations::default()
+        };
+        declarations.vocabulary.extend(self.commands);
+        declarations
+    }
+}
+
+/// One table of the file, or the default if it has none.
+pub(super) fn table<T: DeserializeOwned + Default>(source: &Source, name: &str) -> Result<T, Diagnostic> {
+    let read = || match toml::de::DeTable::parse(source.text())?.into_inner().remove(name) {
+        Some(table) => T::deserialize(toml::de::ValueDeserializer::from(table)),
+        None => Ok(T::default()),
+    };
+    read().map_err(|error| diagnose(source, &error))
+}
+
+fn diagnose(source: &Source, error: &toml::de::Error) -> Diagnostic {
+    let span = error.span().map(Span::from).unwrap_or_default();
+    let diagnostic = Diagnostic::error("config", source, span, error.message().trim_end());
+    if source.slice(source.line_span(source.line(span.start))).contains(['“', '”', '‘', '’']) {
+        diagnostic.help("TOML needs straight quotes around a text, and this line has curly ones")
+    } else {
+        diagnostic
+    }
+}

@@ -1,0 +1,41 @@
+//! Turns a file's bytes into a source.
+
+use crate::{Diagnostic, Files, GamePath, Source, Span, limits};
+
+impl Source {
+    /// Decodes UTF-8, with or without a byte order mark, or UTF-16 with one.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.len() > limits::FILE_BYTES {
+            return Err(too_large(name));
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(name, text);
+        // No text has a NUL in it, but UTF-16 without its mark has many.
+        let fault = if is_malformed {
+            source.text().find('\u{fffd}')
+        } else {
+            memchr::memchr(0, source.text().as_bytes())
+        };
+        let Some(at) = fault else { return Ok(source) };
+        let error = Diagnostic::error("encoding", &source, (at..at).into(), "this file is not UTF-8 text");
+        Err(error.help("save it as UTF-8; most editors offer that under \"Save As\""))
+    }
+
+    /// Reads and decodes one of a game's files.
+    pub fn read(files: &dyn Files, path: &GamePath) -> Result<Self, Diagnostic> {
+        let name = files.display(path);
+        match files.read_at_most(path, limits::FILE_BYTES + 1) {
+            Ok(bytes) => Self::decode(&name, &bytes),
+            Err(error) => Err(whole_file("unreadable", &name, format!("this file cannot be read: {error}"))),
+        }
+    }
+}
+
+fn too_large(name: &str) -> Diagnostic {
+    whole_file("too-large", name, "this file is larger than 64 MiB").help("split it into several files")
+}
+
+/// An error about a file as a whole.
+pub(crate) fn whole_file(code: &'static str, name: &str, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(code, &Source::new(name, ""), Span::default(), message)
+}

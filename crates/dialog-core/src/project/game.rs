@@ -1,0 +1,89 @@
+//! A compiled game with its files.
+
+use std::{path::Path, sync::Arc};
+
+use ecow::EcoString;
+use serde::de::DeserializeOwned;
+
+use super::{OpenError, Project, config};
+use crate::{Catalog, Diagnostic, Diagnostics, Files, GamePath, Language, Locale, Program, Source};
+
+/// All that it takes to play: the program, the assets and the catalogs. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) program: Arc<Program>,
+    pub(crate) files: Arc<dyn Files>,
+    pub(crate) config: Source,
+    pub(crate) title: EcoString,
+    pub(crate) id: EcoString,
+}
+
+impl Game {
+    /// Opens and compiles a script or a project's folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        Ok(Project::open(path, None)?.compile()?)
+    }
+
+    /// The compiled story.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Its pictures, sounds, fonts and catalogs.
+    pub fn files(&self) -> &Arc<dyn Files> {
+        &self.files
+    }
+
+    /// Its title, untranslated, or else the name of its folder or script.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// What tells its saves from other games': the `id` in `dialog.toml`, else Twee's `ifid`, else the title.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// A table of `dialog.toml` that a layer defines, such as `theme`. Without it, the default.
+    pub fn config_table<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T, Diagnostics> {
+        Ok(config::table(&self.config, name)?)
+    }
+
+    /// The language of the scripts, then each that has a catalog.
+    pub fn languages(&self) -> Vec<Locale> {
+        let mut languages = vec![self.program.language().clone()];
+        for (locale, _) in catalog_files(&*self.files) {
+            if !languages.contains(&locale) {
+                languages.push(locale);
+            }
+        }
+        languages
+    }
+
+    /// Reads the catalogs that a reader of this locale falls back through.
+    pub fn language(&self, locale: &Locale) -> Result<Language, Diagnostics> {
+        let chain: Vec<_> = locale.fallbacks().collect();
+        let files = catalog_files(&*self.files).filter(|(locale, _)| chain.contains(locale));
+        let catalogs: Result<Vec<_>, _> =
+            files.map(|(locale, path)| read_catalog(&*self.files, path, locale)).collect();
+        Ok(Language::new(locale.clone(), catalogs?))
+    }
+}
+
+/// The files `locales/<language>.po` and `.json`, with their languages.
+pub fn catalog_files(files: &dyn Files) -> impl Iterator<Item = (Locale, &GamePath)> {
+    files.list().iter().filter_map(|path| {
+        let is_catalog =
+            ["po", "json"].iter().any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)));
+        let name = path.as_str().strip_prefix("locales/").filter(|name| is_catalog && !name.contains('/'));
+        Some((name.and(path.stem().parse().ok())?, path))
+    })
+}
+
+fn read_catalog(files: &dyn Files, path: &GamePath, locale: Locale) -> Result<Catalog, Diagnostic> {
+    let source = Source::read(files, path)?;
+    let catalog: Catalog = serde_json::from_str(source.text()).map_err(|error| {
+        Diagnostic::error("catalog", &source, source.line_span(error.line()), error.to_string())
+    })?;
+    Ok(catalog.with_locale(locale))
+}

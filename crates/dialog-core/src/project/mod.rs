@@ -1,0 +1,192 @@
+//! Loads a game from a folder or a lone script: its configuration, scripts and glossary.
+
+mod config;
+mod decode;
+mod folder;
+mod game;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use ecow::EcoString;
+
+use self::config::Config;
+pub use self::{
+    config::CONFIG_FILE,
+    folder::{Folder, read_at_most, write_atomically},
+    game::{Game, catalog_files},
+};
+use crate::{
+    Declarations, Diagnostics, Files, Format, GamePath, Parsed, Source, Story, limits,
+    parse::{Reporter, parse_text},
+    story::{Syntax, Term},
+};
+
+/// The folders beside a lone script in which its assets are looked for, besides those that it names.
+const ASSET_FOLDERS: [&str; 8] =
+    ["audio", "fonts", "glossary", "image", "images", "locales", "sounds", "technical"];
+
+/// A game's scripts, parsed but not compiled. A tool can look at it, and a game can add to it.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Every node, with all that was wrong in reading the files.
+    pub story: Parsed<Story>,
+    /// What `dialog.toml` declares.
+    pub declarations: Declarations,
+    /// The scripts that could be read, with their formats.
+    pub scripts: Vec<(Source, Format)>,
+    /// All its files.
+    pub files: Arc<dyn Files>,
+    /// The name of its folder or script.
+    name: EcoString,
+}
+
+/// Why a path cannot be played.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// It cannot be read.
+    #[error("cannot open {path}: {1}", path = .0.display())]
+    Io(PathBuf, io::Error),
+    /// It is a file whose extension names no format.
+    #[error("the extension of {} does not say which format it is in", .0.display())]
+    UnknownFormat(PathBuf),
+    /// It is a folder with nothing to play.
+    #[error("{} is not a project: it has no {CONFIG_FILE} and no script", .0.display())]
+    NotAProject(PathBuf),
+    /// Its files have errors.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+}
+
+// `main` and `unwrap` print an error with `Debug`, and a writer has to be able to read it.
+impl std::fmt::Debug for OpenError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+impl Project {
+    /// Reads a project's folder or a lone script. `format` overrides a script's extension; for a folder, only
+    /// [`Format::Harlowe`] means anything. Faults inside the files are in [`story`](Self::story).
+    pub fn open(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, OpenError> {
+        let path = path.as_ref();
+        let failed = |error| OpenError::Io(path.into(), error);
+        let parent = path.parent().unwrap_or(Path::new(""));
+        if path.metadata().map_err(failed)?.is_dir() {
+            return Self::open_folder(path, format);
+        } else if path.ends_with(CONFIG_FILE) {
+            return Self::open_folder(if parent == Path::new("") { Path::new(".") } else { parent }, format);
+        }
+        let name = path.display().to_string();
+        let format =
+            format.or_else(|| Format::of_file(&name)).ok_or_else(|| OpenError::UnknownFormat(path.into()))?;
+        let source = Source::decode(&name, &read_at_most(path, limits::FILE_BYTES + 1).map_err(failed)?)
+            .map_err(Diagnostics::from)?;
+        // A lone script may sit in a home folder, so only what it could use is listed.
+        let is_used =
+            |folder: &str| ASSET_FOLDERS.contains(&folder) || source.text().contains(&format!("{folder}/"));
+        let files = Folder::open_part(parent.into(), is_used).map_err(failed)?;
+        let name = source.stem().into();
+        Ok(Self::assemble(Arc::new(files), name, vec![(source, format)], None, Diagnostics::default()))
+    }
+
+    fn open_folder(path: &Path, format: Option<Format>) -> Result<Self, OpenError> {
+        let failed = |error| OpenError::Io(path.into(), error);
+        let top = Folder::open_part(path.into(), |_| false).map_err(failed)?;
+        if !top
+            .list()
+            .iter()
+            .any(|file| file.as_str() == CONFIG_FILE || Format::of_file(file.as_str()).is_some())
+        {
+            return Err(OpenError::NotAProject(path.into()));
+        }
+        let name = path
+            .canonicalize()
+            .map_err(failed)?
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Ok(Self::from_files(Arc::new(Folder::open(path).map_err(failed)?), &name, format))
+    }
+
+    /// Reads a project from any source of files. `name` stands in for a missing title.
+    pub fn from_files(files: Arc<dyn Files>, name: &str, format: Option<Format>) -> Self {
+        let mut diagnostics = Diagnostics::default();
+        let mut read =
+            |path: &GamePath| Source::read(&*files, path).map_err(|error| diagnostics.push(error)).ok();
+        let config = files.list().iter().find(|path| path.as_str() == CONFIG_FILE).and_then(&mut read);
+        let scripts = files
+            .list()
+            .iter()
+            .filter_map(|path| Format::of_file(path.as_str()).and_then(|it| Some((read(path)?, it))));
+        let mut scripts: Vec<_> = scripts.collect();
+        let twee = scripts.iter().filter(|(_, format)| *format == Format::Twee).map(|(source, _)| source);
+        let dialect =
+            format.filter(|format| *format == Format::Harlowe).unwrap_or_else(|| Format::of_twee(twee));
+        scripts
+            .iter_mut()
+            .filter(|(_, format)| *format == Format::Twee)
+            .for_each(|(_, format)| *format = dialect);
+        Self::assemble(files, name.into(), scripts, config, diagnostics)
+    }
+
+    fn assemble(
+        files: Arc<dyn Files>,
+        name: EcoString,
+        scripts: Vec<(Source, Format)>,
+        config: Option<Source>,
+        diagnostics: Diagnostics,
+    ) -> Self {
+        let mut story = Parsed { value: Story::default(), diagnostics };
+        scripts.iter().for_each(|(source, format)| story.merge(format.parse(source)));
+        read_glossary(&*files, &mut story);
+        let source = config.unwrap_or_else(|| Source::new(CONFIG_FILE, ""));
+        let config =
+            Config::parse(&source).map_err(|error| story.diagnostics.push(error)).unwrap_or_default();
+        let declarations = config.apply(&source, &mut story.value);
+        Self { story, declarations, scripts, files, name }
+    }
+
+    /// Checks everything, and makes the game.
+    pub fn compile(&self) -> Result<Game, Diagnostics> {
+        // What a file that cannot be read would have declared is unknown, so further errors would be noise.
+        if self
+            .story
+            .diagnostics
+            .iter()
+            .any(|it| matches!(it.code, "config" | "encoding" | "too-large" | "unreadable"))
+        {
+            let mut diagnostics = self.story.diagnostics.clone();
+            diagnostics.tidy();
+            return Err(diagnostics);
+        }
+        let program = Arc::new(self.story.compile(&self.declarations)?);
+        let title = program.title().map_or_else(|| self.name.clone(), EcoString::from);
+        let id = self.story.value.id.clone().unwrap_or_else(|| title.clone());
+        Ok(Game { program, files: self.files.clone(), config: self.declarations.source.clone(), title, id })
+    }
+}
+
+/// Adds the entries in `glossary/<term>.txt`, and in `technical/` as ezgal games have them.
+fn read_glossary(files: &dyn Files, story: &mut Parsed<Story>) {
+    let is_entry = |path: &&GamePath| {
+        let in_folder = ["glossary/", "technical/"].iter().any(|folder| path.as_str().starts_with(folder));
+        in_folder && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+    };
+    for path in files.list().iter().filter(is_entry) {
+        match Source::read(files, path) {
+            Ok(source) => {
+                let mut report = Reporter::new(&source);
+                let text = parse_text(source.text().trim(), Syntax::Markup, &mut report);
+                story.diagnostics.extend(report.diagnostics);
+                story.value.glossary.push(Term { name: path.stem().into(), text, source: source.clone() });
+            }
+            Err(error) => story.diagnostics.push(error),
+        }
+    }
+}

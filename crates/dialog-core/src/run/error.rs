@@ -1,0 +1,109 @@
+//! What can go wrong while a story plays.
+
+use ecow::EcoString;
+
+use crate::{Diagnostic, Type, limits, program::Place};
+
+/// A fault in a script that shows only when it runs. The runner stays where it was.
+#[derive(Clone, PartialEq, thiserror::Error)]
+#[error("{place}: {fault}")]
+pub struct RunError {
+    /// What went wrong.
+    pub fault: Fault,
+    /// Where.
+    pub place: Box<Place>,
+}
+
+impl RunError {
+    /// The error with its excerpt and hint.
+    pub fn diagnostic(&self) -> Diagnostic {
+        self.place.error("run-time", self.fault.to_string()).help(match self.fault {
+            Fault::DivisionByZero => "test the divisor with `<<if>>` first",
+            Fault::NumberTooLarge | Fault::TextTooLong => "look for a loop that keeps adding to it",
+            Fault::EmptyRange(..) => "write the smaller number first",
+            Fault::BadCount(_) => "use `max(0, round(…))` to keep a count whole",
+            Fault::EndlessLoop(_) => "give the loop a way out, or a line, menu or wait inside it",
+            Fault::TooManyCalls => "use `<<goto>>` where play need not come back",
+            Fault::Function { .. } => "the game provides this function, so the fault may be the game's",
+            Fault::MenuInInit => "`StoryInit` runs silently; move this to the first passage",
+        })
+    }
+}
+
+// `main` and `unwrap` print an error with `Debug`, and a writer has to be able to read it.
+impl std::fmt::Debug for RunError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+/// The kinds of [`RunError`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// `/` or `%` with 0 on its right.
+    #[error("division by zero")]
+    DivisionByZero,
+    /// A result past what a number can hold.
+    #[error("this number has grown too large")]
+    NumberTooLarge,
+    /// A text past [`limits::STRING_BYTES`].
+    #[error("this text has grown longer than 1 MiB")]
+    TextTooLong,
+    /// `random` with no whole number between its bounds.
+    #[error("there is no whole number from {0} to {1} to pick")]
+    EmptyRange(f64, f64),
+    /// `give` or `take` with a count that is negative or not whole.
+    #[error("{0} is not a count of items")]
+    BadCount(f64),
+    /// [`limits::SILENT_STEPS`] were taken in these nodes.
+    #[error("the story loops for a million steps without showing anything, in `{}`", .0.join("`, `"))]
+    EndlessLoop(Vec<EcoString>),
+    /// More than [`limits::CALL_DEPTH`] calls are open.
+    #[error("calls are nested more than {} deep", limits::CALL_DEPTH)]
+    TooManyCalls,
+    /// A host function is missing, failed, or gave the wrong type.
+    #[error("the function `{name}` failed: {reason}")]
+    Function {
+        /// Its name.
+        name: EcoString,
+        /// What it said, or what was wrong with it.
+        reason: String,
+    },
+    /// `StoryInit` reached a menu or an input through another node.
+    #[error("a menu or input cannot be shown before the story starts")]
+    MenuInInit,
+}
+
+/// A request that a [`Runner`](crate::Runner) cannot meet. It changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// No menu is waiting.
+    #[error("there is no menu to choose from")]
+    NoMenu,
+    /// The menu is shorter than that.
+    #[error("the menu has only {0} options")]
+    NoSuchOption(usize),
+    /// The option is greyed out.
+    #[error("that option is greyed out")]
+    Disabled,
+    /// No input is waiting.
+    #[error("there is no question to answer")]
+    NoInput,
+    /// A text past [`limits::STRING_BYTES`].
+    #[error("the text is longer than 1 MiB")]
+    TextTooLong,
+    /// A number that is infinite or not a number.
+    #[error("the number is not finite")]
+    NotFinite,
+    /// The story has no such node.
+    #[error("there is no node named `{0}`")]
+    UnknownNode(EcoString),
+    /// The story has no such variable.
+    #[error("the story has no variable `${0}`")]
+    UnknownVariable(EcoString),
+    /// The variable holds another type.
+    #[error("`${0}` holds {1}")]
+    WrongType(EcoString, Type),
+}

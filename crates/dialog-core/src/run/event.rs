@@ -1,0 +1,89 @@
+//! What a runner tells its host. Events borrow from the runner, so passing one costs nothing.
+
+use std::{borrow::Cow, fmt};
+
+use ecow::EcoString;
+
+use super::{Line, Runner, state::Offer, wording::Wording};
+use crate::{
+    Value,
+    program::{Op, TextId},
+};
+
+/// The next thing that happens in a story.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// A line to show. The next step goes past it.
+    Line(Line<'a>),
+    /// Options to [`choose`](Runner::choose) from. Until then, each step gives this menu.
+    Menu(Menu<'a>),
+    /// A question to [`answer`](Runner::answer). Until then, each step gives this prompt.
+    Input(Prompt<'a>),
+    /// Something for the host to carry out. It is given exactly once.
+    Command(Command<'a>),
+    /// The script is over.
+    End,
+}
+
+/// The options on offer. At least one can be picked.
+#[derive(Clone, Copy)]
+pub struct Menu<'a> {
+    pub(super) runner: &'a Runner,
+    pub(super) offers: &'a [Offer],
+}
+
+/// One option of a [`Menu`].
+#[derive(Clone, Copy, Debug)]
+pub struct MenuOption<'a> {
+    /// What the player reads.
+    pub label: Line<'a>,
+    /// Whether it can be picked. If not, it is shown greyed out.
+    pub enabled: bool,
+}
+
+impl<'a> Menu<'a> {
+    /// The options, in the order in which [`Runner::choose`] counts them.
+    pub fn options(&self) -> impl ExactSizeIterator<Item = MenuOption<'a>> + use<'a> {
+        let runner = self.runner;
+        self.offers
+            .iter()
+            .map(move |it| MenuOption { label: Line::new(runner, it.op, &it.args), enabled: it.enabled })
+    }
+}
+
+impl fmt::Debug for Menu<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.options()).finish()
+    }
+}
+
+/// A question that the player answers by typing.
+#[derive(Clone, Copy, Debug)]
+pub struct Prompt<'a> {
+    /// The question.
+    pub question: Line<'a>,
+    pub(super) default_args: &'a [Value],
+}
+
+impl<'a> Prompt<'a> {
+    /// What an empty answer stands for.
+    pub fn default_answer(&self) -> Cow<'a, str> {
+        let runner = self.question.runner;
+        let default = self.question.op().and_then(|op| match runner.program.op(op) {
+            Op::Input { prompt, has_default: true, .. } => {
+                Some(Wording { text: TextId(prompt.0 + 1), ..runner.wording(op, self.default_args)? })
+            }
+            _ => None,
+        });
+        default.map_or("".into(), Wording::text)
+    }
+}
+
+/// A command for the host. The compiler has checked the arguments that were written out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Command<'a> {
+    /// Its name in the [`Vocabulary`](crate::Vocabulary).
+    pub name: &'a str,
+    /// Its arguments, as written or computed.
+    pub args: &'a [EcoString],
+}

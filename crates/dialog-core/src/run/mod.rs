@@ -1,0 +1,249 @@
+//! The one interpreter. The host pulls events from it; it reads no clock, file or system randomness.
+
+mod error;
+mod eval;
+mod event;
+mod host;
+mod line;
+pub(crate) mod slots;
+mod start;
+pub(crate) mod state;
+mod step;
+mod upcoming;
+mod variables;
+mod wording;
+
+use std::{collections::VecDeque, fmt, sync::Arc};
+
+use ecow::EcoString;
+
+pub use self::{
+    error::{Fault, Refusal, RunError},
+    event::{Command, Event, Menu, MenuOption, Prompt},
+    host::Host,
+    line::{KeptLine, Line},
+    state::{Change, Frame, ScriptId, State},
+    upcoming::Upcoming,
+};
+pub(crate) use self::{
+    line::{Frozen, Kept},
+    variables::check_value,
+};
+use self::{
+    slots::Slots,
+    state::{Offer, Status},
+    step::{Machine, Work},
+    variables::read,
+    wording::Wording,
+};
+use crate::{
+    Language, Program, StyledText, Value,
+    program::{NameId, Op, OpId},
+};
+
+type Function = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
+type Functions = foldhash::HashMap<EcoString, Function>;
+
+/// Plays a [`Program`], one [`Event`] at a time. The [crate's front page](crate) shows the loop.
+#[derive(Clone)]
+pub struct Runner {
+    pub(crate) program: Arc<Program>,
+    pub(crate) state: State,
+    pub(crate) persistent: Slots<Option<Value>>,
+    language: Language,
+    functions: Functions,
+    work: Work,
+    /// The commands of `StoryInit` that the host has yet to be given.
+    opening: VecDeque<(NameId, Vec<EcoString>)>,
+}
+
+impl Runner {
+    /// Runs to the next event.
+    #[inline]
+    #[expect(
+        clippy::should_implement_trait,
+        reason = "events borrow from the runner, which an iterator's cannot"
+    )]
+    pub fn next(&mut self) -> Result<Event<'_>, RunError> {
+        self.next_with(&mut ())
+    }
+
+    /// As [`next`](Self::next), with a host to ask for functions and random draws.
+    #[inline]
+    pub fn next_with(&mut self, host: &mut (impl Host + ?Sized)) -> Result<Event<'_>, RunError> {
+        if let Some((name, args)) = self.opening.pop_front() {
+            self.work.args = args;
+            return Ok(self.command(name));
+        }
+        let cursor = &mut self.state.cursor;
+        if !std::mem::take(&mut cursor.repeats) && matches!(cursor.status, Status::Line(_)) {
+            cursor.pass();
+        }
+        if matches!(cursor.status, Status::Ready) {
+            match self.machine(host).run_ops() {
+                Ok(Some(name)) => return Ok(self.command(name)),
+                Ok(None) => {}
+                Err(fault) => return Err(self.fail(fault)),
+            }
+        }
+        Ok(self.current().unwrap_or(Event::End))
+    }
+
+    /// The line, menu or prompt that the current script waits on, or its end. Between those there is none.
+    #[inline]
+    pub fn current(&self) -> Option<Event<'_>> {
+        let at = self.state.cursor.frame.at;
+        Some(match &self.state.cursor.status {
+            Status::Ready => return None,
+            Status::Line(args) => Event::Line(Line::new(self, at, args)),
+            Status::Options(_) | Status::Links => Event::Menu(Menu { runner: self, offers: self.offers() }),
+            Status::Input(args, default_args) => {
+                Event::Input(Prompt { question: Line::new(self, at, args), default_args })
+            }
+            Status::Ended => Event::End,
+        })
+    }
+
+    /// Picks an option of the waiting menu, counted from 0 among those shown.
+    pub fn choose(&mut self, index: usize) -> Result<(), Refusal> {
+        let offers = self.offers();
+        let missing = if offers.is_empty() { Refusal::NoMenu } else { Refusal::NoSuchOption(offers.len()) };
+        let &Offer { op, enabled, .. } = offers.get(index).ok_or(missing)?;
+        let (Op::Offer { choice } | Op::Link { choice, .. }, true) = (self.program.op(op), enabled) else {
+            return Err(Refusal::Disabled);
+        };
+        let (choice, cursor) = (self.program.choice(choice), &mut self.state.cursor);
+        if matches!(std::mem::replace(&mut cursor.status, Status::Ready), Status::Links) {
+            cursor.frame.links.clear();
+        }
+        cursor.frame.at = choice.body;
+        if choice.once {
+            *self.state.store.marks.get_mut(op.index()) = 1;
+        }
+        Ok(())
+    }
+
+    /// Answers the waiting prompt. The text is trimmed, and an empty one stands for the prompt's default.
+    pub fn answer(&mut self, text: &str) -> Result<(), Refusal> {
+        let Some(Event::Input(prompt)) = self.current() else { return Err(Refusal::NoInput) };
+        let Op::Input { variable, .. } = self.program.op(self.state.cursor.frame.at) else {
+            return Err(Refusal::NoInput);
+        };
+        let default = prompt.default_answer();
+        let value = Value::from(if text.trim().is_empty() { &*default } else { text.trim() });
+        check_value(&value)?;
+        self.machine(&mut ()).write(variable, value);
+        self.state.cursor.pass();
+        Ok(())
+    }
+
+    /// This moment of play, without copying it.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// A copy of this moment of play, to [`rewind`](Self::rewind) to.
+    #[inline]
+    pub fn snapshot(&self) -> State {
+        self.state.clone()
+    }
+
+    /// Goes back to a snapshot of this program. The next step gives the line that was waiting then once more.
+    /// Persistent variables stay as they are.
+    pub fn rewind(&mut self, snapshot: &State) {
+        self.state.clone_from(snapshot);
+        self.state.cursor.repeats = true;
+        self.work.end_silence();
+        self.opening.clear();
+    }
+
+    /// The program being played.
+    #[inline]
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The language that texts are drawn in.
+    pub fn language(&self) -> &Language {
+        &self.language
+    }
+
+    /// Draws every text from now on in another language, waiting and kept lines included.
+    pub fn set_language(&mut self, language: impl Into<Language>) {
+        self.language = language.into();
+    }
+
+    /// Provides a function that the [`Declarations`](crate::Declarations) promise. An `Err` is a run-time error.
+    pub fn define(
+        &mut self,
+        name: &str,
+        function: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
+    ) {
+        self.functions.insert(name.into(), Arc::new(function));
+    }
+
+    /// A line kept from this program, ready to draw again.
+    #[inline]
+    pub fn line<'a>(&'a self, kept: &'a KeptLine) -> Line<'a> {
+        Line::kept(self, kept)
+    }
+
+    /// The glossary's entry for a term, in the runner's language.
+    pub fn glossary(&self, term: &str) -> Option<StyledText> {
+        let tables = &self.program.tables;
+        let &(_, text) = tables.glossary.iter().find(|(name, _)| tables.str(*name) == term)?;
+        Some(Wording { program: &self.program, language: &self.language, text, op: None, args: &[] }.styled())
+    }
+
+    #[inline]
+    pub(crate) fn machine<'r, H: Host + ?Sized>(&'r mut self, host: &'r mut H) -> Machine<'r, H> {
+        let Self { program, state, persistent, work, functions, .. } = self;
+        Machine { program, state, persistent, held: None, work, functions, host }
+    }
+
+    #[inline]
+    fn wording<'a>(&'a self, op: OpId, args: &'a [Value]) -> Option<Wording<'a>> {
+        Some(Wording {
+            program: &self.program,
+            language: &self.language,
+            text: self.program.text_of(op)?,
+            op: Some(op),
+            args,
+        })
+    }
+
+    #[inline]
+    fn offers(&self) -> &[Offer] {
+        match &self.state.cursor.status {
+            Status::Options(offers) => offers,
+            Status::Links => &self.state.cursor.frame.links,
+            _ => &[],
+        }
+    }
+
+    fn command(&self, name: NameId) -> Event<'_> {
+        Event::Command(Command { name: self.program.name(name), args: &self.work.args })
+    }
+
+    fn error(&self, fault: Fault) -> RunError {
+        RunError { fault, place: Box::new(self.program.place(self.state.cursor.frame.at)) }
+    }
+
+    /// Reports a fault. A menu that it cut short is dropped, so that another try gathers it whole.
+    #[cold]
+    fn fail(&mut self, fault: Fault) -> RunError {
+        let (error, cursor) = (self.error(fault), &mut self.state.cursor);
+        cursor.frame.at = self.program.start_of_menu(cursor.frame.at);
+        cursor.status = Status::Ready;
+        error
+    }
+}
+
+impl fmt::Debug for Runner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("program", &self.program)
+            .field("current", &self.current())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,111 @@
+//! Starts playthroughs, and the scripts that run side by side in one.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use super::{
+    Fault, Host, Refusal, RunError, Runner, ScriptId, State,
+    state::{Cursor, Status},
+    step::Machine,
+};
+use crate::{Program, program::NodeId};
+
+impl Runner {
+    /// A runner at the start of the story, with `StoryInit` run and the random generator at seed 0.
+    pub fn new(program: impl Into<Arc<Program>>) -> Result<Self, RunError> {
+        let mut runner = Self::idle(program);
+        runner.restart(0)?;
+        Ok(runner)
+    }
+
+    /// A runner that has run nothing. Give it functions and persistent variables, then
+    /// [`restart`](Self::restart) or [`restore`](Self::restore) it.
+    pub fn idle(program: impl Into<Arc<Program>>) -> Self {
+        let program: Arc<Program> = program.into();
+        let (state, persistent, functions, work, opening) = Default::default();
+        Self {
+            language: program.language().clone().into(),
+            program,
+            state,
+            persistent,
+            functions,
+            work,
+            opening,
+        }
+    }
+
+    /// Begins a new playthrough. Persistent variables, functions and the language stay.
+    pub fn restart(&mut self, seed: u64) -> Result<(), RunError> {
+        self.restart_with(seed, &mut ())
+    }
+
+    /// As [`restart`](Self::restart), with a host for `StoryInit`.
+    pub fn restart_with(&mut self, seed: u64, host: &mut (impl Host + ?Sized)) -> Result<(), RunError> {
+        self.initialise(seed, host)?;
+        self.program.start().into_iter().for_each(|start| self.enter(start));
+        Ok(())
+    }
+
+    /// As [`restart_with`](Self::restart_with), but starts no script: [`start`](Self::start) does that.
+    pub fn initialise(&mut self, seed: u64, host: &mut (impl Host + ?Sized)) -> Result<(), RunError> {
+        self.rewind(&State::default());
+        self.state.store.random = seed;
+        let (program, held) = (self.program.clone(), self.persistent.clone());
+        let mut opening = VecDeque::new();
+        let mut machine = Machine { held: Some(&held), ..self.machine(host) };
+        for (variable, entry) in program.variables().zip(&program.tables.variables) {
+            if let Some(Ok(value)) = entry.declared.map(|code| machine.value(code)) {
+                machine.write(variable.id, value);
+            }
+        }
+        let result = program.init_nodes().iter().try_for_each(|&node| {
+            machine.state.cursor = Cursor::at(machine.enter(node));
+            loop {
+                match (machine.run_ops()?, &machine.state.cursor.status) {
+                    (Some(name), _) => opening.push_back((name, machine.work.args.clone())),
+                    (None, Status::Line(_)) => machine.state.cursor.pass(),
+                    (None, Status::Ended) => return Ok(()),
+                    (None, _) => return Err(Fault::MenuInInit),
+                }
+            }
+        });
+        let result = result.map_err(|fault| self.error(fault));
+        (self.opening, self.state.cursor) = (opening, Cursor::default());
+        self.work.end_silence();
+        result
+    }
+
+    /// Sends the current script to a node, dropping whatever it was doing.
+    pub fn start(&mut self, node: &str) -> Result<(), Refusal> {
+        self.program.node(node).map(|node| self.enter(node)).ok_or_else(|| Refusal::UnknownNode(node.into()))
+    }
+
+    /// Ends the current script.
+    pub fn stop(&mut self) {
+        self.state.cursor = Cursor::default();
+    }
+
+    /// Makes another script the current one. Each has its own place, and all share variables, items and marks.
+    /// One that was never [`start`](Self::start)ed is at its end.
+    pub fn switch_to(&mut self, script: ScriptId) {
+        let state = &mut self.state;
+        if script != state.script {
+            let others = Arc::make_mut(state.others.get_or_insert_default());
+            let left = std::mem::replace(&mut state.cursor, others.remove(&script).unwrap_or_default());
+            let left_script = std::mem::replace(&mut state.script, script);
+            if !matches!(left.status, Status::Ended) {
+                others.insert(left_script, left);
+            }
+            self.work.end_silence();
+        }
+    }
+
+    /// The current script.
+    pub fn script(&self) -> ScriptId {
+        self.state.script
+    }
+
+    fn enter(&mut self, node: NodeId) {
+        self.state.cursor = Cursor::at(self.machine(&mut ()).enter(node));
+        self.work.end_silence();
+    }
+}

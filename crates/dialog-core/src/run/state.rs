@@ -1,0 +1,213 @@
+//! Everything that changes as a story plays, as plain values that are cheap to copy.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use ecow::{EcoString, EcoVec};
+use serde::{Deserialize, Serialize};
+
+use super::slots::Slots;
+use crate::{
+    Value,
+    program::{NodeId, OpId, VariableId},
+};
+
+/// A moment of play, from [`Runner::snapshot`](crate::Runner::snapshot). A copy costs the same in a story of
+/// any size. It is only good for the program that it came from; a [`Save`](crate::Save) outlives edits.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub(crate) store: Store,
+    pub(crate) script: ScriptId,
+    pub(crate) cursor: Cursor,
+    /// The scripts that are running beside the current one.
+    pub(crate) others: Option<Arc<BTreeMap<ScriptId, Cursor>>>,
+}
+
+/// One of the scripts that a [`Runner`](crate::Runner) plays side by side. The game picks the numbers, and the
+/// story itself is the default, 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ScriptId(pub u64);
+
+/// What all scripts share.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Store {
+    /// `None` is the blank value of the variable's type.
+    pub variables: Slots<Option<Value>>,
+    pub items: Option<Arc<BTreeMap<EcoString, u32>>>,
+    /// By node.
+    pub visits: Slots<u32>,
+    /// By op: whether a once was used, or how far a `vary` has come.
+    pub marks: Slots<u32>,
+    pub random: u64,
+}
+
+/// Where one script is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cursor {
+    pub frame: Frame,
+    /// The nodes that wait for a return, outermost first.
+    pub callers: EcoVec<Frame>,
+    pub status: Status,
+    /// Whether the next step gives the waiting line again, as it does after a load.
+    pub repeats: bool,
+}
+
+/// One node that a script is inside.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub(crate) at: OpId,
+    /// Whether it was entered by an include.
+    pub(crate) included: bool,
+    pub(crate) links: EcoVec<Offer>,
+    /// Sorted by id.
+    pub(crate) locals: EcoVec<(VariableId, Value)>,
+}
+
+/// What the op in hand is waiting for.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Status {
+    /// Nothing: it has yet to run.
+    Ready,
+    /// The line is on screen, with these values.
+    Line(EcoVec<Value>),
+    Options(EcoVec<Offer>),
+    /// A pick among the frame's links.
+    Links,
+    /// The values of the prompt and of the default.
+    Input(EcoVec<Value>, EcoVec<Value>),
+    #[default]
+    Ended,
+}
+
+/// An option or link on offer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Offer {
+    /// The op that offered it.
+    pub op: OpId,
+    pub args: EcoVec<Value>,
+    pub enabled: bool,
+}
+
+/// A difference between two [`State`]s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change<'a> {
+    /// A variable has another value.
+    Variable(VariableId),
+    /// The player holds another number of this item.
+    Item(&'a str),
+    /// A node has been entered.
+    Visits(NodeId),
+    /// A once or a `vary` has been used.
+    Mark(OpId),
+}
+
+impl State {
+    /// The nodes that the current script is inside, innermost first. A script that has ended is in none.
+    pub fn frames(&self) -> impl Iterator<Item = &Frame> {
+        let is_running = !matches!(self.cursor.status, Status::Ended);
+        std::iter::once(&self.cursor.frame)
+            .chain(self.cursor.callers.iter().rev())
+            .filter(move |_| is_running)
+    }
+
+    /// How often a node has been entered.
+    pub fn visits(&self, node: NodeId) -> u32 {
+        self.store.visits.get(node.index()).copied().unwrap_or(0)
+    }
+
+    /// The mark of a once-option, a `once` or a `vary`: 0 until it is used.
+    pub fn mark(&self, op: OpId) -> u32 {
+        self.store.marks.get(op.index()).copied().unwrap_or(0)
+    }
+
+    /// Each item that the player holds, by name, with its count.
+    pub fn items(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.store.items.iter().flat_map(|items| items.iter()).map(|(name, &count)| (name.as_str(), count))
+    }
+
+    /// Calls `visit` on each way in which this state differs from an earlier one, scripts' positions and
+    /// persistent variables apart. The cost follows what has changed, not the size of the story.
+    pub fn changes_since<'a>(&'a self, earlier: &'a Self, mut visit: impl FnMut(Change<'a>)) {
+        let (now, then) = (&self.store, &earlier.store);
+        now.variables
+            .changes_since(&then.variables, |index, _| visit(Change::Variable(VariableId::at(index))));
+        now.visits.changes_since(&then.visits, |index, _| visit(Change::Visits(NodeId::at(index))));
+        now.marks.changes_since(&then.marks, |index, _| visit(Change::Mark(OpId::at(index))));
+        if now.items.as_ref().map(Arc::as_ptr) != then.items.as_ref().map(Arc::as_ptr) {
+            let changed = self.items().filter(|&(name, count)| then.count(name) != count);
+            changed
+                .chain(earlier.items().filter(|(name, _)| now.count(name) == 0))
+                .for_each(|(name, _)| visit(Change::Item(name)));
+        }
+    }
+}
+
+impl Cursor {
+    /// A script that is about to run an op.
+    pub(crate) fn at(at: OpId) -> Self {
+        Self { frame: Frame { at, ..Frame::default() }, status: Status::Ready, ..Self::default() }
+    }
+
+    /// Goes past the line or input in hand.
+    #[inline]
+    pub(crate) fn pass(&mut self) {
+        (self.frame.at, self.status) = (self.frame.at.next(), Status::Ready);
+    }
+}
+
+impl Frame {
+    /// The op in hand or, in a node that has called another, the op that the call returns to.
+    pub fn at(&self) -> OpId {
+        self.at
+    }
+
+    /// Whether it was entered by an include.
+    pub fn is_included(&self) -> bool {
+        self.included
+    }
+
+    /// The ops of the links gathered so far.
+    pub fn links(&self) -> impl Iterator<Item = OpId> {
+        self.links.iter().map(|link| link.op)
+    }
+
+    /// The locals that have been set.
+    pub fn locals(&self) -> &[(VariableId, Value)] {
+        &self.locals
+    }
+
+    pub(crate) fn local(&self, id: VariableId) -> Option<&Value> {
+        self.locals.binary_search_by_key(&id, |(id, _)| *id).ok().map(|index| &self.locals[index].1)
+    }
+
+    pub(crate) fn set_local(&mut self, id: VariableId, value: Value) {
+        match self.locals.binary_search_by_key(&id, |(id, _)| *id) {
+            Ok(index) => self.locals.make_mut()[index].1 = value,
+            Err(index) => self.locals.insert(index, (id, value)),
+        }
+    }
+}
+
+impl Store {
+    pub(crate) fn count(&self, item: &str) -> u32 {
+        self.items.as_ref().and_then(|items| items.get(item)).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn set_count(&mut self, item: &str, count: u32) {
+        let items = Arc::make_mut(self.items.get_or_insert_default());
+        if count == 0 {
+            items.remove(item)
+        } else {
+            items.insert(item.into(), count)
+        };
+    }
+
+    /// A whole number from `low` to `high`. Saves hold the generator's state, so this is SplitMix64 for good.
+    pub(crate) fn roll(&mut self, low: i64, high: i64) -> i64 {
+        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.random;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        let outcomes = u128::from(high.abs_diff(low)) + 1;
+        low.wrapping_add(((u128::from(bits ^ (bits >> 31)) * outcomes) >> 64) as i64)
+    }
+}

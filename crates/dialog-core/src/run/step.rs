@@ -1,0 +1,261 @@
+//! The interpreter: runs ops until there is something to tell the host.
+
+use ecow::{EcoString, EcoVec};
+
+use super::{
+    Fault, Functions, Host, State,
+    slots::Slots,
+    state::{Frame, Offer, Status},
+};
+use crate::{
+    Program, Value, limits,
+    program::{ChoiceId, Code, NameId, NodeId, Op, OpId, TextId},
+    story::Order,
+};
+
+/// For how many steps before the limit the nodes of a loop are noted.
+const WATCHED_STEPS: u32 = 100_000;
+
+/// What the interpreter needs between steps that is no part of the story's state.
+#[derive(Clone, Default)]
+pub(crate) struct Work {
+    pub stack: Vec<Value>,
+    /// The arguments of the latest command.
+    pub args: Vec<EcoString>,
+    pub silent_steps: u32,
+    looping: Vec<NodeId>,
+}
+
+impl Work {
+    #[inline]
+    pub(super) fn end_silence(&mut self) {
+        self.silent_steps = 0;
+        self.looping.clear();
+    }
+}
+
+pub(crate) struct Machine<'r, H: ?Sized> {
+    pub program: &'r Program,
+    pub state: &'r mut State,
+    pub persistent: &'r mut Slots<Option<Value>>,
+    /// While `StoryInit` runs, the persistent variables as they were before it.
+    pub held: Option<&'r Slots<Option<Value>>>,
+    pub work: &'r mut Work,
+    pub functions: &'r Functions,
+    pub host: &'r mut H,
+}
+
+impl<H: Host + ?Sized> Machine<'_, H> {
+    /// Runs until the script waits or ends, or up to a command, whose name it returns.
+    #[inline]
+    pub(super) fn run_ops(&mut self) -> Result<Option<NameId>, Fault> {
+        loop {
+            let at = self.state.cursor.frame.at;
+            self.work.silent_steps = self.work.silent_steps.saturating_add(1);
+            if self.work.silent_steps > limits::SILENT_STEPS - WATCHED_STEPS {
+                self.watch_for_loop(at)?;
+            }
+            self.host.trace(at);
+            self.state.cursor.frame.at = match self.program.op(at) {
+                op @ (Op::Narrate { text } | Op::Say { text, .. }) => match self.line(op, text)? {
+                    Some(args) => return self.wait(Status::Line(args)),
+                    None => at.next(),
+                },
+                Op::Gather => {
+                    self.state.cursor.status = Status::Options(EcoVec::with_capacity(4));
+                    at.next()
+                }
+                Op::Offer { choice } => {
+                    if let (Some(offer), Status::Options(offers)) =
+                        (self.offer(at, choice)?, &mut self.state.cursor.status)
+                    {
+                        offers.push(offer);
+                    }
+                    at.next()
+                }
+                Op::Menu { after } => match std::mem::replace(&mut self.state.cursor.status, Status::Ready) {
+                    Status::Options(offers) if offers.iter().any(|it| it.enabled) => {
+                        return self.wait(Status::Options(offers));
+                    }
+                    _ => after,
+                },
+                Op::Link { choice, after } => {
+                    let link = self.offer(at, choice)?;
+                    self.state.cursor.frame.links.extend(link);
+                    after
+                }
+                Op::Set { variable, value } => {
+                    let value = self.value(value)?;
+                    self.write(variable, value);
+                    at.next()
+                }
+                Op::Input { prompt, has_default, .. } => {
+                    let args = self.arguments(prompt)?;
+                    let default =
+                        if has_default { self.arguments(TextId(prompt.0 + 1))? } else { EcoVec::new() };
+                    return self.wait(Status::Input(args, default));
+                }
+                Op::Unless { condition, to } => {
+                    if self.value(condition)?.is_true() {
+                        at.next()
+                    } else {
+                        to
+                    }
+                }
+                Op::Jump { to } => to,
+                Op::Once { after } if self.state.mark(at) > 0 => after,
+                Op::Once { .. } => {
+                    *self.state.store.marks.get_mut(at.index()) = 1;
+                    at.next()
+                }
+                Op::Vary { order, count } => OpId(at.0 + 1 + self.vary(at, order, count)),
+                Op::Goto { node } => {
+                    while self.state.cursor.frame.included && self.pop_frame().is_some() {}
+                    self.state.cursor.frame = Frame::default();
+                    self.enter(node)
+                }
+                Op::Call { node } => self.push_frame(node, false)?,
+                Op::Include { node } => self.push_frame(node, true)?,
+                Op::Items { give, code } => {
+                    self.run(code)?;
+                    self.change_items(give)?;
+                    at.next()
+                }
+                Op::Command { name, args } => return self.command(name, args).map(Some),
+                Op::Return
+                    if !self.state.cursor.frame.included
+                        && self.state.cursor.frame.links.iter().any(|it| it.enabled) =>
+                {
+                    return self.wait(Status::Links);
+                }
+                Op::Return | Op::Leave => match self.pop_frame() {
+                    Some(at) => at,
+                    None => return self.wait(Status::Ended),
+                },
+                Op::End => return self.wait(Status::Ended),
+            };
+        }
+    }
+
+    #[inline]
+    fn wait(&mut self, status: Status) -> Result<Option<NameId>, Fault> {
+        // `StoryInit` shows no lines, so there they do not end a silence.
+        if self.held.is_none() {
+            self.work.end_silence();
+        }
+        self.state.cursor.status = status;
+        Ok(None)
+    }
+
+    /// The values of a line, with its name plate's last, unless it comes out empty.
+    #[inline]
+    fn line(&mut self, op: Op, text: TextId) -> Result<Option<EcoVec<Value>>, Fault> {
+        let mut args = self.arguments(text)?;
+        if self.program.tables.details(text).may_be_empty
+            && super::wording::is_empty(self.program, text, &args)
+        {
+            return Ok(None);
+        }
+        if let Op::Say { speaker, .. } = op
+            && let Some(name) = self.program.tables.speakers[speaker.index()].variable
+        {
+            args.push(self.read(name));
+        }
+        Ok(Some(args))
+    }
+
+    pub(crate) fn offer(&mut self, op: OpId, choice: ChoiceId) -> Result<Option<Offer>, Fault> {
+        let choice = self.program.choice(choice);
+        if choice.once && self.state.mark(op) > 0 {
+            return Ok(None);
+        }
+        let enabled =
+            choice.needs.map(|needs| self.value(needs)).transpose()?.is_none_or(|value| value.is_true());
+        Ok(Some(Offer { op, args: self.arguments(choice.label)?, enabled }))
+    }
+
+    fn vary(&mut self, at: OpId, order: Order, count: u32) -> u32 {
+        let seen = self.state.mark(at);
+        let (index, mark) = match order {
+            Order::Random => return self.pick(count),
+            Order::Sequence => (seen.min(count - 1), seen.saturating_add(1).min(count)),
+            Order::Cycle => (seen % count, (seen % count + 1) % count),
+        };
+        *self.state.store.marks.get_mut(at.index()) = mark;
+        index
+    }
+
+    fn change_items(&mut self, give: bool) -> Result<(), Fault> {
+        let (count, item) = (self.pop().as_number().unwrap_or_default(), self.pop().into_words());
+        if count < 0.0 || count.fract() != 0.0 {
+            return Err(Fault::BadCount(count));
+        }
+        let held = self.state.store.count(&item);
+        let now = if give { f64::from(held) + count } else { (f64::from(held) - count).max(0.0) };
+        if now > u32::MAX.into() {
+            return Err(Fault::NumberTooLarge);
+        }
+        self.state.store.set_count(&item, now as u32);
+        Ok(())
+    }
+
+    fn command(&mut self, name: NameId, args: Code) -> Result<NameId, Fault> {
+        self.run(args)?;
+        let work = &mut *self.work;
+        work.args.clear();
+        work.args.extend(work.stack.drain(..).map(|value| value.into_words().into_string()));
+        // These two take time, so a loop around them is a patrol or an animation, not a hang.
+        if self.held.is_none() && matches!(self.program.name(name), "wait" | "move") {
+            work.end_silence();
+        }
+        self.state.cursor.frame.at = self.state.cursor.frame.at.next();
+        Ok(name)
+    }
+
+    #[inline]
+    pub(super) fn enter(&mut self, node: NodeId) -> OpId {
+        let visits = self.state.store.visits.get_mut(node.index());
+        *visits = visits.saturating_add(1);
+        self.program.entry(node)
+    }
+
+    fn push_frame(&mut self, node: NodeId, included: bool) -> Result<OpId, Fault> {
+        let cursor = &mut self.state.cursor;
+        if cursor.callers.len() >= limits::CALL_DEPTH {
+            return Err(Fault::TooManyCalls);
+        }
+        let caller = std::mem::replace(&mut cursor.frame, Frame { included, ..Frame::default() });
+        cursor.callers.push(Frame { at: caller.at.next(), ..caller });
+        Ok(self.enter(node))
+    }
+
+    /// Goes back to the caller, if there is one, and returns where it goes on.
+    fn pop_frame(&mut self) -> Option<OpId> {
+        let cursor = &mut self.state.cursor;
+        let left = std::mem::replace(&mut cursor.frame, cursor.callers.pop()?);
+        if left.included && !left.links.is_empty() {
+            // A lent link's setter may read the locals of the node that it came from.
+            if self.program.node_of(left.at) != self.program.node_of(cursor.frame.at) {
+                left.locals.into_iter().for_each(|(id, value)| cursor.frame.set_local(id, value));
+            }
+            self.work.silent_steps = self.work.silent_steps.saturating_add(left.links.len() as u32 / 8);
+            cursor.frame.links.extend(left.links);
+        }
+        Some(cursor.frame.at)
+    }
+
+    #[cold]
+    fn watch_for_loop(&mut self, at: OpId) -> Result<(), Fault> {
+        let (work, node) = (&mut *self.work, self.program.node_of(at));
+        if work.looping.len() < 8 && !work.looping.contains(&node) {
+            work.looping.push(node);
+        }
+        if work.silent_steps <= limits::SILENT_STEPS {
+            return Ok(());
+        }
+        work.looping.sort_unstable();
+        let nodes = work.looping.iter().map(|&node| self.program.node_name(node).into()).collect();
+        work.end_silence();
+        Err(Fault::EndlessLoop(nodes))
+    }
+}

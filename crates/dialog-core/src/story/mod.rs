@@ -1,0 +1,158 @@
+//! The tree that every format and every builder lowers to.
+//!
+//! Games rarely need these types. They are for new front ends, and for tools that read scripts.
+
+mod expr;
+mod statement;
+mod text;
+
+use ecow::EcoString;
+use serde::Serialize;
+
+pub(crate) use self::text::{Argument, Template};
+pub use self::{
+    expr::{Expr, ExprKind, Operator, Variable},
+    statement::{Assignment, Branch, Choice, Input, Items, Order, Statement, StatementKind, Target},
+    text::{Syntax, Tags, Text},
+};
+use crate::{Parsed, Source, Span};
+
+/// Nodes from any number of scripts and builders, ready to [`compile`](Self::compile).
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Story {
+    /// What the story calls itself.
+    pub title: Option<Located>,
+    /// What tells it from every other story: Twee's `ifid`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<EcoString>,
+    /// The node that a script names as the first. See [`start_node`](Self::start_node).
+    pub start: Option<Located>,
+    /// Every node, in the order written.
+    pub nodes: Vec<Node>,
+    /// The entries that `[url=term]` opens.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub glossary: Vec<Term>,
+}
+
+/// A text that stands outside any node, and its place.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(into = "EcoString")]
+pub struct Located {
+    /// The text.
+    pub text: EcoString,
+    /// The file.
+    pub source: Source,
+    /// The place in the file.
+    pub span: Span,
+}
+
+impl From<Located> for EcoString {
+    fn from(located: Located) -> Self {
+        located.text
+    }
+}
+
+/// A named list of statements: a passage, a script, or a node of a dialog tree.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Node {
+    /// The name that jumps use.
+    pub name: EcoString,
+    /// What kind of thing it was written as.
+    pub kind: NodeKind,
+    /// A passage's tags.
+    pub tags: Vec<EcoString>,
+    /// The file that all its spans are in.
+    #[serde(rename = "file")]
+    pub source: Source,
+    /// Where its name is written.
+    pub span: Span,
+    /// What it does.
+    pub body: Vec<Statement>,
+}
+
+/// What a [`Node`] was written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NodeKind {
+    /// A Twee passage.
+    Passage,
+    /// A passage that runs silently before the story: `StoryInit`.
+    Init,
+    /// A passage about the story, such as `StoryAuthor`. Play never starts in it.
+    About,
+    /// A file of another format, or a part of one.
+    Script,
+    /// Statements built in Rust. Saves know its options by position, never by wording.
+    Built,
+}
+
+/// A glossary entry.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Term {
+    /// The name in `[url=name]`.
+    pub name: EcoString,
+    /// The explanation.
+    pub text: Text,
+    /// The file that it is written in.
+    #[serde(rename = "file")]
+    pub source: Source,
+}
+
+impl Node {
+    /// A node made of a whole file and named by its stem.
+    pub fn script(source: &Source, body: Vec<Statement>) -> Self {
+        let (name, source) = (source.stem().into(), source.clone());
+        Self { name, kind: NodeKind::Script, tags: Vec::new(), source, span: Span::default(), body }
+    }
+
+    /// A node built in Rust. Diagnostics about it give its name in place of a file.
+    pub fn built(name: &str, body: Vec<Statement>) -> Self {
+        Self { name: name.into(), kind: NodeKind::Built, ..Self::script(&Source::new(name, ""), body) }
+    }
+
+    /// Calls `visit` on every statement, in the order written.
+    pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
+        self.body.iter().for_each(|statement| statement.walk(&mut visit));
+    }
+}
+
+impl Story {
+    /// Adds the nodes and glossary of another story. The first title and start that were given hold.
+    pub fn merge(&mut self, other: Self) {
+        self.title = self.title.take().or(other.title);
+        self.id = self.id.take().or(other.id);
+        self.start = self.start.take().or(other.start);
+        self.nodes.extend(other.nodes);
+        self.glossary.extend(other.glossary);
+    }
+
+    /// The node of this name.
+    pub fn node(&self, name: &str) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.name == name)
+    }
+
+    /// Where play begins: the [`start`](Self::start), else `Start`, else the first passage, else the first node.
+    pub fn start_node(&self) -> Option<&Node> {
+        if let Some(start) = &self.start {
+            return self.node(&start.text);
+        }
+        let first = |kinds: &[NodeKind]| self.nodes.iter().find(|node| kinds.contains(&node.kind));
+        self.node("Start")
+            .or_else(|| first(&[NodeKind::Passage]))
+            .or_else(|| first(&[NodeKind::Script, NodeKind::Built]))
+    }
+}
+
+impl From<Node> for Story {
+    fn from(node: Node) -> Self {
+        Self { nodes: vec![node], ..Self::default() }
+    }
+}
+
+impl Parsed<Story> {
+    /// Adds another parsed story, with its diagnostics.
+    pub fn merge(&mut self, other: Self) {
+        self.value.merge(other.value);
+        self.diagnostics.extend(other.diagnostics);
+    }
+}

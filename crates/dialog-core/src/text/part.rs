@@ -1,0 +1,120 @@
+//! Parsed markup, as a flat list that a program can store.
+
+use crate::catalog::PluralCategory;
+
+/// One piece of a template. `S` is a string, or a reference to one. Each `skip` counts the parts that follow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) enum Part<S> {
+    Text(S),
+    /// Shows the argument at this position.
+    Value(u32),
+    Open(Mark<S>),
+    /// Ends the latest open mark of this kind.
+    Close(MarkKind),
+    Pause(f32),
+    /// Skips unless the argument is true.
+    If {
+        arg: u32,
+        skip: u32,
+    },
+    /// Skips unless the argument is a number of this category.
+    Plural {
+        arg: u32,
+        category: PluralCategory,
+        skip: u32,
+    },
+    /// Leaves a branch of an `If` for the end of the last one.
+    EndBranch {
+        skip: u32,
+    },
+    /// Leaves a case of a `Plural` for the end of the last one.
+    EndCase {
+        skip: u32,
+    },
+}
+
+/// A style that lasts until it is closed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) enum Mark<S> {
+    Bold,
+    Italic,
+    Color([u8; 4]),
+    Ruby(S),
+    Term(S),
+    Speed(f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) enum MarkKind {
+    Bold,
+    Italic,
+    Color,
+    Ruby,
+    Term,
+    Speed,
+}
+
+impl MarkKind {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Bold, Self::Italic, Self::Color, Self::Ruby, Self::Term, Self::Speed];
+
+    /// Its name in square brackets.
+    pub(crate) fn tag(self) -> &'static str {
+        match self {
+            Self::Bold => "b",
+            Self::Italic => "i",
+            Self::Color => "color",
+            Self::Ruby => "ruby",
+            Self::Term => "url",
+            Self::Speed => "speed",
+        }
+    }
+}
+
+impl<S> Mark<S> {
+    pub(crate) fn kind(&self) -> MarkKind {
+        match self {
+            Self::Bold => MarkKind::Bold,
+            Self::Italic => MarkKind::Italic,
+            Self::Color(_) => MarkKind::Color,
+            Self::Ruby(_) => MarkKind::Ruby,
+            Self::Term(_) => MarkKind::Term,
+            Self::Speed(_) => MarkKind::Speed,
+        }
+    }
+}
+
+impl<S> Part<S> {
+    /// The same part with its string held another way.
+    pub(crate) fn map<'a, T>(&'a self, convert: impl FnOnce(&'a S) -> T) -> Part<T> {
+        match *self {
+            Self::Text(ref text) => Part::Text(convert(text)),
+            Self::Value(arg) => Part::Value(arg),
+            Self::Open(ref mark) => Part::Open(match *mark {
+                Mark::Bold => Mark::Bold,
+                Mark::Italic => Mark::Italic,
+                Mark::Color(color) => Mark::Color(color),
+                Mark::Ruby(ref reading) => Mark::Ruby(convert(reading)),
+                Mark::Term(ref term) => Mark::Term(convert(term)),
+                Mark::Speed(speed) => Mark::Speed(speed),
+            }),
+            Self::Close(kind) => Part::Close(kind),
+            Self::Pause(seconds) => Part::Pause(seconds),
+            Self::If { arg, skip } => Part::If { arg, skip },
+            Self::Plural { arg, category, skip } => Part::Plural { arg, category, skip },
+            Self::EndBranch { skip } => Part::EndBranch { skip },
+            Self::EndCase { skip } => Part::EndCase { skip },
+        }
+    }
+
+    /// The position of the argument that it uses.
+    pub(crate) fn arg_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Value(arg) | Self::If { arg, .. } | Self::Plural { arg, .. } => Some(arg),
+            _ => None,
+        }
+    }
+}

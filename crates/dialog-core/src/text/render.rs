@@ -1,0 +1,125 @@
+//! Puts values into a template. A value is only ever appended, so it cannot become markup.
+
+use super::{Color, Mark, Part, Pause, Ruby, Run, Style, StyledText};
+use crate::{Language, Locale, Value};
+
+/// What a template is drawn with.
+pub(crate) struct Rendering<'a> {
+    pub args: &'a [Value],
+    /// The language of the template's own words, which decides its plurals.
+    pub locale: &'a Locale,
+    /// The reader's language, for values marked with `_()`.
+    pub language: &'a Language,
+}
+
+impl Rendering<'_> {
+    pub(crate) fn render<'s>(
+        &self,
+        mut parts: impl Iterator<Item = Part<&'s str>>,
+        capacity: usize,
+    ) -> StyledText {
+        let mut out =
+            Output { styled: StyledText::plain(String::with_capacity(capacity)), ..Output::default() };
+        let mut after_value = false;
+        while let Some(part) = parts.next() {
+            let start = out.styled.text.len();
+            let mut skipped = 0;
+            match part {
+                Part::Text(text) => {
+                    // A branch that shows nothing must not leave two spaces behind.
+                    let spaced = out.styled.text.ends_with([' ', '\n']) && !after_value;
+                    out.styled.text.push_str(if spaced || start == 0 {
+                        text.trim_start_matches(' ')
+                    } else {
+                        text
+                    });
+                    after_value = false;
+                }
+                Part::Value(arg) => {
+                    if let Some(value) = self.args.get(arg as usize) {
+                        value.show(self.language, &mut out.styled.text);
+                    }
+                    after_value = true;
+                }
+                Part::Open(mark) => out.open.push((mark, start)),
+                Part::Close(kind) => {
+                    if let Some(latest) = out.open.iter().rposition(|(mark, _)| mark.kind() == kind) {
+                        out.close(latest);
+                    }
+                }
+                Part::Pause(seconds) => out.styled.pauses.push(Pause { at: start, seconds }),
+                Part::If { arg, skip } if !self.args.get(arg as usize).is_some_and(Value::is_true) => {
+                    skipped = skip
+                }
+                Part::Plural { arg, category, skip } => {
+                    let number = self.args.get(arg as usize).and_then(Value::as_number).unwrap_or_default();
+                    skipped = if self.locale.plural_category(number) == category { 0 } else { skip };
+                }
+                Part::EndBranch { skip } | Part::EndCase { skip } => skipped = skip,
+                Part::If { .. } => {}
+            }
+            out.style_from(start);
+            if skipped > 0 {
+                parts.nth(skipped as usize - 1);
+            }
+        }
+        out.finish()
+    }
+}
+
+#[derive(Default)]
+struct Output<'s> {
+    styled: StyledText,
+    /// The marks in force, each with the offset at which it opened.
+    open: Vec<(Mark<&'s str>, usize)>,
+}
+
+impl Output<'_> {
+    /// Gives the open marks' style to the text appended since `start`.
+    fn style_from(&mut self, start: usize) {
+        let end = self.styled.text.len();
+        if self.open.is_empty() || start == end {
+            return;
+        }
+        let mut style = Style::default();
+        for (mark, _) in &self.open {
+            match *mark {
+                Mark::Bold => style.bold = true,
+                Mark::Italic => style.italic = true,
+                Mark::Color(color) => style.color = Some(Color(color)),
+                Mark::Term(term) => style.term = Some(term.into()),
+                Mark::Speed(speed) => style.speed = Some(speed),
+                Mark::Ruby(_) => {}
+            }
+        }
+        match self.styled.runs.last_mut() {
+            Some(last) if last.range.end == start && last.style == style => last.range.end = end,
+            _ if style == Style::default() => {}
+            _ => self.styled.runs.push(Run { range: start..end, style }),
+        }
+    }
+
+    fn close(&mut self, index: usize) {
+        if let (Mark::Ruby(reading), start) = self.open.remove(index) {
+            let start = self.styled.rubies.last().map_or(start, |inner| start.max(inner.range.end));
+            self.styled.rubies.push(Ruby { range: start..self.styled.text.len(), text: reading.into() });
+        }
+    }
+
+    fn finish(mut self) -> StyledText {
+        while !self.open.is_empty() {
+            self.close(self.open.len() - 1);
+        }
+        let StyledText { text, runs, rubies, pauses } = &mut self.styled;
+        let end = text.trim_end().len();
+        text.truncate(end);
+        let clip = |range: &mut std::ops::Range<usize>| {
+            range.end = range.end.min(end);
+            range.start < range.end
+        };
+        runs.retain_mut(|run| clip(&mut run.range));
+        rubies.retain_mut(|ruby| clip(&mut ruby.range));
+        pauses.iter_mut().for_each(|pause| pause.at = pause.at.min(end));
+        self.styled
+    }
+}

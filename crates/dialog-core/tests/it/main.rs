@@ -1,0 +1,5 @@
+//! Tests of `dialog-core` through its public API.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
+
+mod play;
+mod stories;

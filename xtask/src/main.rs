@@ -1,0 +1,39 @@
+//! The project's chores. Run `cargo xtask` to list them.
+
+mod checks;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build `dlg` for release
+    Build,
+    /// Run every test; those of the window need `xvfb-run` and `xdotool`
+    Test {
+        /// Fail where a test would be skipped for want of a program
+        #[arg(long)]
+        no_skip: bool,
+    },
+    /// Check formatting, lints, docs and each crate's features
+    Lint,
+    /// Render the demo's pictures and sounds from their sources
+    Assets,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    match task {
+        Task::Build => Ok(cmd!(sh, "cargo build --release --package dialog-cli").run()?),
+        Task::Test { no_skip } => checks::test(&sh, no_skip),
+        Task::Lint => checks::lint(&sh),
+        Task::Assets => Ok(cmd!(sh, "cargo run --release --manifest-path xtask/assets/Cargo.toml").run()?),
+    }
+}
