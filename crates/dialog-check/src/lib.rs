@@ -1,0 +1,1 @@
+//! Finds what is wrong with a story before its players do.
