@@ -9,7 +9,7 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Target {
-    /// A script or a project's folder
+    /// A script, a project's folder or a pack
     pub path: PathBuf,
     #[command(flatten)]
     pub options: ReadOptions,

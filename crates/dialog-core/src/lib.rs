@@ -35,7 +35,7 @@
 //! | --- | --- | --- |
 //! | `project` | yes | [`Project`] and [`Game`]: folders, `dialog.toml`, catalog files and [`Assets`] |
 //! | `render` | yes | [`Diagnostics::render`], with source excerpts |
-//! | `pack` | no | `.dlgpack` files |
+//! | `pack` | no | `Pack`, for `.dlgpack` files, and `embed`, to compile a game in |
 
 #[cfg(feature = "project")]
 mod assets;
@@ -44,6 +44,8 @@ mod compile;
 mod diagnostic;
 mod files;
 pub mod limits;
+#[cfg(feature = "pack")]
+mod pack;
 mod parse;
 pub mod program;
 #[cfg(feature = "project")]
@@ -56,6 +58,8 @@ mod text;
 mod value;
 mod vocabulary;
 
+#[cfg(feature = "pack")]
+pub use crate::pack::{Pack, PackError, embed};
 #[cfg(feature = "project")]
 pub use crate::{
     assets::{Asset, AssetKind, Assets, Look, SpriteLayer},

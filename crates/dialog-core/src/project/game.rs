@@ -19,9 +19,21 @@ pub struct Game {
 }
 
 impl Game {
-    /// Opens and compiles a script or a project's folder.
+    /// Opens a project's folder, a lone script or, with the `pack` feature, a pack.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
-        Ok(Project::open(path, None)?.compile()?)
+        Self::open_as(path, None)
+    }
+
+    /// As [`open`](Self::open), with a format as [`Project::open`] takes it.
+    pub fn open_as(path: impl AsRef<Path>, format: Option<crate::Format>) -> Result<Self, OpenError> {
+        let path = path.as_ref();
+        #[cfg(feature = "pack")]
+        if crate::Pack::is_at(path) {
+            return crate::Pack::open(path)
+                .and_then(|pack| pack.game())
+                .map_err(|error| OpenError::Pack(path.into(), error));
+        }
+        Ok(Project::open(path, format)?.compile()?)
     }
 
     /// The compiled story.

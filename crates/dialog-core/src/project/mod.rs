@@ -14,6 +14,8 @@ use std::{
 use ecow::EcoString;
 
 use self::config::Config;
+#[cfg(feature = "pack")]
+pub(crate) use self::decode::whole_file;
 pub use self::{
     config::CONFIG_FILE,
     folder::{Folder, read_at_most, write_atomically},
@@ -41,7 +43,10 @@ pub struct Project {
     /// All its files.
     pub files: Arc<dyn Files>,
     /// The name of its folder or script.
-    name: EcoString,
+    pub(crate) name: EcoString,
+    /// Whether it is one script, whose folder is not a project's.
+    #[cfg_attr(not(feature = "pack"), expect(dead_code))]
+    pub(crate) is_lone: bool,
 }
 
 /// Why a path cannot be played.
@@ -57,6 +62,10 @@ pub enum OpenError {
     /// It is a folder with nothing to play.
     #[error("{} is not a project: it has no {CONFIG_FILE} and no script", .0.display())]
     NotAProject(PathBuf),
+    /// It is a pack that cannot be played.
+    #[cfg(feature = "pack")]
+    #[error("cannot open {path}: {1}", path = .0.display())]
+    Pack(PathBuf, crate::PackError),
     /// Its files have errors.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),
@@ -70,11 +79,17 @@ impl std::fmt::Debug for OpenError {
 }
 
 impl Project {
-    /// Reads a project's folder or a lone script. `format` overrides a script's extension; for a folder, only
+    /// Reads a project's folder, a lone script or a pack. `format` overrides a script's extension; for a folder, only
     /// [`Format::Harlowe`] means anything. Faults inside the files are in [`story`](Self::story).
     pub fn open(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self, OpenError> {
         let path = path.as_ref();
         let failed = |error| OpenError::Io(path.into(), error);
+        #[cfg(feature = "pack")]
+        if crate::Pack::is_at(path) {
+            return crate::Pack::open(path)
+                .map(|pack| pack.project())
+                .map_err(|error| OpenError::Pack(path.into(), error));
+        }
         let parent = path.parent().unwrap_or(Path::new(""));
         if path.metadata().map_err(failed)?.is_dir() {
             return Self::open_folder(path, format);
@@ -91,7 +106,9 @@ impl Project {
             |folder: &str| ASSET_FOLDERS.contains(&folder) || source.text().contains(&format!("{folder}/"));
         let files = Folder::open_part(parent.into(), is_used).map_err(failed)?;
         let name = source.stem().into();
-        Ok(Self::assemble(Arc::new(files), name, vec![(source, format)], None, Diagnostics::default()))
+        let project =
+            Self::assemble(Arc::new(files), name, vec![(source, format)], None, Diagnostics::default());
+        Ok(Self { is_lone: true, ..project })
     }
 
     fn open_folder(path: &Path, format: Option<Format>) -> Result<Self, OpenError> {
@@ -149,7 +166,7 @@ impl Project {
         let config =
             Config::parse(&source).map_err(|error| story.diagnostics.push(error)).unwrap_or_default();
         let declarations = config.apply(&source, &mut story.value);
-        Self { story, declarations, scripts, files, name }
+        Self { story, declarations, scripts, files, name, is_lone: false }
     }
 
     /// Checks everything, and makes the game.

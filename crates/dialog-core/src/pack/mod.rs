@@ -1,0 +1,108 @@
+//! A whole game in one `.dlgpack` file.
+
+mod archive;
+mod build;
+mod embed;
+mod validate;
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Cursor, Read},
+    path::Path,
+    sync::Arc,
+};
+
+use self::archive::Archive;
+pub use self::embed::embed;
+use crate::{
+    CONFIG_FILE, Diagnostics, Files, Format, Game, Program, Project, Source, StoredError,
+    program::tables::Tables,
+};
+
+/// Raised whenever [`Tables`] or the meaning of an op changes. A pack with another layout is compiled again from
+/// the scripts in it, so no earlier layout needs a reader.
+const LAYOUT: u32 = 1;
+
+/// An open `.dlgpack`, as [`Project::pack`] writes one. Its assets are read when they are needed.
+#[derive(Clone, Debug)]
+pub struct Pack(Arc<Archive>);
+
+/// Why a pack cannot be played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PackError {
+    /// It cannot be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is no pack, is damaged, or is from a later release.
+    #[error(transparent)]
+    Stored(#[from] StoredError),
+    /// The files in it have errors.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+}
+
+impl PackError {
+    const DAMAGED: Self = Self::Stored(StoredError::Damaged("pack"));
+}
+
+impl Pack {
+    /// Opens a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, PackError> {
+        Archive::open(Box::new(File::open(path)?)).map(Arc::new).map(Self)
+    }
+
+    /// Opens a pack that is in memory.
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, PackError> {
+        Archive::open(Box::new(Cursor::new(bytes.into()))).map(Arc::new).map(Self)
+    }
+
+    /// Whether a path is meant as a pack: by its extension or, if that is no script's, by its first bytes.
+    pub fn is_at(path: &Path) -> bool {
+        let mut magic = [0; 4];
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlgpack"))
+            || (Format::of_file(&path.to_string_lossy()).is_none()
+                && path.is_file()
+                && File::open(path)
+                    .and_then(|mut file| file.read_exact(&mut magic))
+                    .is_ok_and(|()| magic == archive::MAGIC))
+    }
+
+    /// The game, ready to play.
+    pub fn game(&self) -> Result<Game, PackError> {
+        if self.0.index.layout == LAYOUT { self.compiled_game() } else { Ok(self.project().compile()?) }
+    }
+
+    /// As [`game`](Self::game), but only if this release wrote the pack. A program that calls nothing else, such
+    /// as a player shipped with its own pack, leaves the Twee compiler out of its binary.
+    pub fn compiled_game(&self) -> Result<Game, PackError> {
+        let (archive, index) = (&self.0, &self.0.index);
+        let tables = (index.layout == LAYOUT).then_some(index.tables).ok_or(PackError::DAMAGED)?;
+        let mut tables: Tables =
+            bitcode::decode(&archive.section(tables)?).map_err(|_| PackError::DAMAGED)?;
+        tables.text = String::from_utf8(archive.section(index.text)?).map_err(|_| PackError::DAMAGED)?;
+        if !validate::is_valid(&tables) {
+            return Err(PackError::DAMAGED);
+        }
+        let config = archive.list().iter().find(|path| path.as_str() == CONFIG_FILE);
+        let config =
+            config.map(|path| Source::read(&**archive, path)).transpose().map_err(Diagnostics::from)?;
+        Ok(Game {
+            program: Arc::new(Program::new(tables, Vec::new())),
+            files: archive.clone(),
+            config: config.unwrap_or_else(|| Source::new(CONFIG_FILE, "")),
+            title: index.title.clone(),
+            id: index.id.clone(),
+        })
+    }
+
+    /// The scripts in it, parsed, for a tool to look at.
+    pub fn project(&self) -> Project {
+        Project::from_files(
+            self.0.clone(),
+            &self.0.index.title,
+            self.0.index.harlowe.then_some(Format::Harlowe),
+        )
+    }
+}
