@@ -1,14 +1,71 @@
 //! A visual-novel player for dialog stories.
-#![allow(dead_code, unused_imports)]
+//!
+//! A [`Playthrough`] is the whole player but for the drawing. It takes input and elapsed time, and says what is
+//! on stage, what text shows and what can be picked. It needs no window, so it also runs in a terminal, in a
+//! test or inside another engine.
+//!
+//! ```
+//! use std::time::Duration;
+//! use dialog_core::Declarations;
+//! use dialog_vn::{Phase, Playthrough, Slot, import_twee};
+//!
+//! let story = import_twee(":: Start\n<<bg pier>>\n@Ann Tea?\n-> Please\n    @Ann Here.\n-> Later")?;
+//! let mut play = Playthrough::new(story.compile(&Declarations::default())?);
+//! play.start();
+//! while play.phase() != Phase::Ended {
+//!     play.update(Duration::from_millis(16));
+//!     // Draw `play.stage()`, `play.line()` as far as `play.reveal()`, and `play.menu()`.
+//!     if play.phase() == Phase::Menu {
+//!         play.save(Slot::Quick)?;
+//!         play.choose(0);
+//!     } else if play.reveal().done {
+//!         play.advance();
+//!     }
+//! }
+//! play.load(Slot::Quick)?;
+//! assert_eq!(play.menu()[1].text.text, "Later");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | For | Use |
+//! | --- | --- |
+//! | A game's folder | [`Game::open`](dialog_core::Game::open), then [`Playthrough::open`] with a [`FolderStorage`] |
+//! | A script in a string | [`import_twee`], or [`parse_dialogue_text`] and [`StageCommand::story`] |
+//! | Skip, auto and rollback | [`Playthrough::set_pace`], [`Playthrough::roll_back`] |
+//! | Saves | [`Playthrough::save`] to a [`Slot`], or [`Playthrough::capture`] for a file of your own |
+//! | Your own functions and commands | [`Playthrough::define`], [`Playthrough::on_command`] |
+//! | Sound | [`Playthrough::set_mixer`], with your own [`Mixer`] or the `audio` feature's |
+//!
+//! # Features
+//!
+//! With none, the crate has no graphics or audio dependency.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `audio` | `audio::Speakers`: Ogg Vorbis, MP3, WAV, XM and MOD on the machine's sound device |
 
+mod archive;
 #[cfg(feature = "audio")]
 pub mod audio;
 mod command;
 mod mixer;
+mod notice;
+mod playthrough;
 mod reveal;
+mod script;
+mod settings;
 mod stage;
+mod storage;
 
+pub use archive::SaveError;
 pub use command::{BadCommand, Mode, Place, StageCommand, Transition};
 pub use mixer::{Channel, Clip, Mixer, SoundError};
+pub use notice::Notice;
+pub use playthrough::{
+    Entry, MenuOption, Pace, Phase, Playthrough, SavedGame, Slot, SlotInfo, Start, TextPrompt,
+};
 pub use reveal::Reveal;
+pub use script::{import_twee, parse_dialogue_text};
+pub use settings::Settings;
 pub use stage::{Layer, Picture, Sprite, StageView};
+pub use storage::{FolderStorage, MemoryStorage, Storage};

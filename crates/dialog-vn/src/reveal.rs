@@ -46,14 +46,25 @@ impl Typewriter {
     }
 
     pub(crate) fn reveal(&self, text: &str) -> Reveal {
-        let (before, after) = self.breaks.split_at(self.breaks.partition_point(|at| *at <= self.anchor));
-        let page = before.last().copied().unwrap_or(0)..after.first().copied().unwrap_or(text.len());
+        // Until the front end has laid a new text out, the breaks may be those of the last.
+        let breaks = self.breaks.iter().copied().filter(|at| text.is_char_boundary(*at));
+        let start = breaks.clone().rfind(|at| *at <= self.anchor).unwrap_or(0);
+        let page = start..breaks.clone().find(|at| *at > self.anchor).unwrap_or(text.len());
         let shown = if self.complete { page.end } else { self.shown.clamp(page.start, page.end) };
         Reveal { done: shown == page.end, page, shown }
     }
 
     pub(crate) fn complete(&mut self) {
         self.complete = true;
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// Shows the end of the line, for one that stays on screen after it has been read.
+    pub(crate) fn finish(&mut self) {
+        (self.anchor, self.complete) = (usize::MAX, true);
     }
 
     /// Returns false on the last page.

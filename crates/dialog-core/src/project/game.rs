@@ -6,7 +6,9 @@ use ecow::EcoString;
 use serde::de::DeserializeOwned;
 
 use super::{OpenError, Project, config};
-use crate::{Catalog, Diagnostic, Diagnostics, Files, GamePath, Language, Locale, Program, Source};
+use crate::{
+    Catalog, Diagnostic, Diagnostics, Files, GamePath, Language, Locale, MemoryFiles, Program, Source,
+};
 
 /// All that it takes to play: the program, the assets and the catalogs. Clones share them.
 #[derive(Clone, Debug)]
@@ -79,6 +81,21 @@ impl Game {
         let catalogs: Result<Vec<_>, _> =
             files.map(|(locale, path)| read_catalog(&*self.files, path, locale)).collect();
         Ok(Language::new(locale.clone(), catalogs?))
+    }
+}
+
+impl From<Arc<Program>> for Game {
+    /// A game that is only a story, with no pictures, sounds or catalogs.
+    fn from(program: Arc<Program>) -> Self {
+        let title = EcoString::from(program.title().unwrap_or_default());
+        let (files, config) = (Arc::new(MemoryFiles::default()), Source::new(config::CONFIG_FILE, ""));
+        Self { program, files, config, id: title.clone(), title }
+    }
+}
+
+impl From<Program> for Game {
+    fn from(program: Program) -> Self {
+        Arc::new(program).into()
     }
 }
 

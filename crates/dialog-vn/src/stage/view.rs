@@ -6,7 +6,7 @@ use dialog_core::{AssetKind, Assets, Color, GamePath, SpriteLayer};
 use ecow::{EcoString, eco_format};
 
 use super::scene::{Actor, Scene};
-use crate::{Place, StageCommand};
+use crate::{Notice, Place, StageCommand, notice::Notices};
 
 /// One frame of the stage. Draw the fields in order, over black.
 ///
@@ -111,6 +111,26 @@ impl Wardrobe<'_> {
             }
             _ if costume.is_empty() => Costume::from([(None, Picture::Missing(actor.id.clone()))]),
             _ => costume,
+        }
+    }
+
+    /// Notes the names on the stage that have no file, or one in another letter case.
+    pub(crate) fn check(self, scene: &Scene, notices: &mut Notices) {
+        let Self { assets, language } = self;
+        for name in scene.background.iter().chain(&scene.cg) {
+            if !matches!(self.picture(name), Picture::Solid(_)) {
+                notices.check(name, assets.find(AssetKind::Picture, name, language), Notice::MissingPicture);
+            }
+        }
+        for actor in scene.on_stage() {
+            if actor.looks.is_empty() {
+                let first = assets.default_looks(&actor.id, language).first().map(|look| look.asset);
+                notices.check(&actor.id, first, Notice::MissingPicture);
+            }
+            for look in &actor.looks {
+                let found = assets.look(&actor.id, look, language).map(|look| look.asset);
+                notices.check(&format!("{} {look}", actor.id), found, Notice::MissingPicture);
+            }
         }
     }
 

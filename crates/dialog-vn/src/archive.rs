@@ -1,0 +1,72 @@
+//! Reads and writes a game's stored files, and keeps its hands off those that it cannot read.
+
+use std::io;
+
+use dialog_core::{FitError, Stored, StoredError};
+
+use crate::Storage;
+
+/// How many files may stand in for an unreadable one.
+const SPARES: usize = 8;
+
+/// Why saving or loading failed. Whatever was stored is as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The storage refused a read.
+    #[error("cannot read {0}: {1}")]
+    Read(String, io::Error),
+    /// The storage refused a write: it is full or read-only, say.
+    #[error("cannot write {0}: {1}")]
+    Write(String, io::Error),
+    /// The file is damaged, too large, or from a newer release.
+    #[error("{0}: {1}")]
+    Unreadable(String, StoredError),
+    /// The save does not fit this story.
+    #[error(transparent)]
+    Unfit(#[from] FitError),
+    /// The slot holds no save.
+    #[error("that slot is empty")]
+    Empty,
+    /// The slot holds something that the player should be asked about.
+    #[error("that slot is in use")]
+    Occupied,
+    /// No story is being played.
+    #[error("there is nothing to save now")]
+    NothingToSave,
+}
+
+pub(crate) struct Archive(pub Box<dyn Storage>);
+
+impl Archive {
+    pub(crate) fn read<T: Stored>(&self, name: &str) -> Result<Option<T>, SaveError> {
+        let bytes = self.0.read(name).map_err(|error| SaveError::Read(self.0.describe(name), error))?;
+        let value = bytes.map(|bytes| T::from_bytes(&bytes)).transpose();
+        value.map_err(|error| SaveError::Unreadable(self.0.describe(name), error))
+    }
+
+    pub(crate) fn write(&mut self, name: &str, value: &impl Stored) -> Result<(), SaveError> {
+        let bytes = value.to_bytes().map_err(|error| SaveError::Unreadable(self.0.describe(name), error))?;
+        self.0.write(name, &bytes).map_err(|error| SaveError::Write(self.0.describe(name), error))
+    }
+
+    /// Reads a file that the game writes unasked. If it is unreadable, `NAME.2` stands in for it, and so on.
+    pub(crate) fn find<T: Stored>(&self, name: &str) -> Found<T> {
+        let mut fault = None;
+        for name in [name.to_owned()].into_iter().chain((2..).take(SPARES).map(|n| format!("{name}.{n}"))) {
+            match self.read(&name) {
+                Ok(Some(value)) => return Found { name: Some(name), value: Ok(Some(value)) },
+                Ok(None) => return Found { name: Some(name), value: fault.map_or(Ok(None), Err) },
+                Err(error) => fault = fault.or(Some(error)),
+            }
+        }
+        Found { name: None, value: fault.map_or(Ok(None), Err) }
+    }
+}
+
+pub(crate) struct Found<T> {
+    /// Where it is safe to write.
+    pub name: Option<String>,
+    /// An error means that the file is unreadable and that nothing stands in for it yet.
+    pub value: Result<Option<T>, SaveError>,
+}

@@ -1,0 +1,136 @@
+//! What outlasts a single game: settings, language, read marks and persistent variables.
+
+use std::collections::BTreeMap;
+
+use dialog_core::{Language, Locale, SavedReadMarks, Stored, Value};
+use ecow::EcoString;
+use serde::{Deserialize, Serialize};
+
+use super::{Phase, Playthrough};
+use crate::{Notice, Settings, archive::Found};
+
+const SETTINGS: &str = "settings";
+const PROGRESS: &str = "progress";
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Progress {
+    read: SavedReadMarks,
+    persistent: BTreeMap<EcoString, Value>,
+}
+
+impl Stored for Progress {
+    const NAME: &'static str = "progress file";
+    const MAGIC: [u8; 4] = *b"DLGM";
+    const VERSION: u16 = 1;
+}
+
+impl Playthrough {
+    /// The player's settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Applies settings at once. They are stored by the next [`flush`](Self::flush).
+    pub fn set_settings(&mut self, settings: Settings) {
+        let before = std::mem::replace(&mut self.settings, settings.clamped());
+        self.unsaved.settings |= before != self.settings;
+        self.set_volumes();
+        if let Some(locale) =
+            self.settings.language.clone().filter(|_| self.settings.language != before.language)
+        {
+            self.switch_language(&locale);
+        }
+    }
+
+    /// The language that the game is read in.
+    pub fn language(&self) -> &Language {
+        self.runner.language()
+    }
+
+    /// Makes a language the player's pick, and redraws the line, menu and backlog in it.
+    pub fn set_language(&mut self, locale: &Locale) {
+        (self.settings.language, self.unsaved.settings) = (Some(locale.clone()), true);
+        self.switch_language(locale);
+    }
+
+    /// Redraws everything in a language for this sitting only, leaving the settings as they are.
+    pub fn use_language(&mut self, language: Language) {
+        self.runner.set_language(language);
+        self.typewriter.restart(true);
+        if self.phase != Phase::Line {
+            self.typewriter.finish();
+        }
+        self.redraw();
+    }
+
+    /// Unless the player has picked a language, switches to the first of these tags that the game has.
+    pub fn prefer_languages(&mut self, tags: impl IntoIterator<Item = impl AsRef<str>>) {
+        let offered = self.game.languages();
+        let nearest = |wanted: Locale| {
+            let same = wanted.fallbacks().find(|locale| offered.contains(locale));
+            // A reader of `pt-PT` is better served by `pt-BR` than by another language.
+            same.or_else(|| {
+                offered.iter().find(|it| it.fallbacks().last() == wanted.fallbacks().last()).cloned()
+            })
+        };
+        let best = tags.into_iter().filter_map(|tag| tag.as_ref().parse().ok()).find_map(nearest);
+        if let Some(locale) = best.filter(|_| self.settings.language.is_none()) {
+            self.switch_language(&locale);
+        }
+    }
+
+    /// The share of the story's lines that has been read in any playthrough, from 0 to 1.
+    pub fn completion(&self) -> f32 {
+        self.read.completion()
+    }
+
+    /// Stores the settings, read marks and persistent variables now. Each save and [`leave`](Self::leave) does
+    /// too. A failure becomes a [`Notice`].
+    pub fn flush(&mut self) {
+        if self.unsaved.settings {
+            let name = self.find::<Settings>(SETTINGS).0;
+            self.unsaved.settings = !self.store(name, &self.settings.clone());
+        }
+        if self.unsaved.progress {
+            // Another copy of the game may have written since, and a later version may keep more variables.
+            let (name, stored) = self.find::<Progress>(PROGRESS);
+            let mut progress = stored.unwrap_or_default();
+            self.read.merge(&progress.read);
+            progress.read = self.read.save();
+            progress.persistent.extend(self.runner.persistent_variables());
+            self.unsaved.progress = !self.store(name, &progress);
+        }
+    }
+
+    pub(super) fn read_profile(&mut self) {
+        if let (_, Some(progress)) = self.find::<Progress>(PROGRESS) {
+            self.read.merge(&progress.read);
+            self.runner.set_persistent_variables(&progress.persistent);
+        }
+        if let (_, Some(settings)) = self.find(SETTINGS) {
+            self.set_settings(settings);
+            self.unsaved.settings = false;
+        }
+    }
+
+    pub(super) fn switch_language(&mut self, locale: &Locale) {
+        match self.game.language(locale) {
+            Ok(language) => self.use_language(language),
+            Err(errors) => self.notices.push(Notice::Catalog(errors)),
+        }
+    }
+
+    /// Where a file that is written unasked may go, and what is there now.
+    pub(super) fn find<T: Stored>(&mut self, name: &str) -> (Option<String>, Option<T>) {
+        let Found { name, value } = self.archive.find(name);
+        (name, value.map_err(|error| self.notices.push(Notice::Unreadable(error))).unwrap_or(None))
+    }
+
+    pub(super) fn store(&mut self, name: Option<String>, value: &impl Stored) -> bool {
+        let written = name.map(|name| self.archive.write(&name, value));
+        written.is_some_and(|written| {
+            written.map_err(|error| self.notices.push(Notice::Unwritten(error))).is_ok()
+        })
+    }
+}

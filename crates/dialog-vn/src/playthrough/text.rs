@@ -1,0 +1,183 @@
+//! The words on screen and in the backlog. None is drawn until a front end asks for it.
+
+use dialog_core::{Color, Event, KeptLine, StyledText};
+use ecow::EcoString;
+
+use super::{Phase, Playthrough};
+use crate::{Mode, Reveal};
+
+/// A line as the player reads it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    /// The speaker's id; none for narration.
+    pub speaker: Option<EcoString>,
+    /// What the name plate shows.
+    pub name: Option<String>,
+    /// The colour of the name.
+    pub color: Option<Color>,
+    /// The words.
+    pub text: StyledText,
+    /// The name of its voice clip.
+    pub voice: Option<EcoString>,
+    /// Whether it is an option that the player picked, or an answer that they typed.
+    pub chosen: bool,
+}
+
+/// One option of a menu.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MenuOption {
+    /// Its label.
+    pub text: StyledText,
+    /// Whether it can be picked. If not, it is shown greyed out.
+    pub enabled: bool,
+}
+
+/// A question that the player answers by typing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TextPrompt {
+    /// The question.
+    pub text: StyledText,
+    /// What an empty answer stands for.
+    pub default: String,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Shown {
+    line: Option<Entry>,
+    menu: Vec<MenuOption>,
+    prompt: Option<TextPrompt>,
+}
+
+impl Playthrough {
+    /// A number that changes whenever the line, menu, prompt or backlog does, or their language.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// How lines are shown.
+    pub fn mode(&self) -> Mode {
+        self.stage.scene().mode
+    }
+
+    /// The line on screen. It stays there with the menu or prompt that follows it.
+    pub fn line(&self) -> Option<&Entry> {
+        self.shown().line.as_ref()
+    }
+
+    /// The lines above [`line`](Self::line) on a full-screen page, oldest first.
+    pub fn earlier_lines(&self) -> Vec<Entry> {
+        let mut lines: Vec<_> =
+            self.history.on_screen().skip(1).map(|line| self.entry(line, false)).collect();
+        lines.reverse();
+        lines
+    }
+
+    /// Drops the [`earlier_lines`](Self::earlier_lines), for when they leave no room for the newest.
+    pub fn turn_page(&mut self) {
+        self.history.turn_page();
+        self.redraw();
+    }
+
+    /// Says at which byte offsets the second and later pages of the [`line`](Self::line) begin, if it is too
+    /// long for its box. Call it whenever the line is laid out.
+    pub fn set_page_breaks(&mut self, breaks: &[usize]) {
+        self.shown();
+        if let Some(line) = self.shown.get().and_then(|shown| shown.line.as_ref()) {
+            self.typewriter.set_breaks(&line.text.text, breaks);
+        }
+    }
+
+    /// How much of the [`line`](Self::line) shows.
+    pub fn reveal(&self) -> Reveal {
+        self.typewriter.reveal(self.line().map_or("", |line| &line.text.text))
+    }
+
+    /// The options on offer, in [`Phase::Menu`].
+    pub fn menu(&self) -> &[MenuOption] {
+        &self.shown().menu
+    }
+
+    /// The question being asked, in [`Phase::Prompt`].
+    pub fn prompt(&self) -> Option<&TextPrompt> {
+        self.shown().prompt.as_ref()
+    }
+
+    /// How many entries the backlog has: at most 200, the last being the newest line or answer.
+    pub fn backlog_len(&self) -> usize {
+        self.history.backlog().len()
+    }
+
+    /// An entry of the backlog, counted from the oldest.
+    pub fn backlog(&self, index: usize) -> Option<Entry> {
+        self.history.backlog().nth(index).map(|said| self.entry(&said.line, said.chosen))
+    }
+
+    /// The explanation of a term that a text links to.
+    pub fn glossary(&self, term: &str) -> Option<StyledText> {
+        self.runner.glossary(term)
+    }
+
+    #[inline]
+    pub(super) fn redraw(&mut self) {
+        self.revision += 1;
+        if self.shown.get().is_some() {
+            self.shown.take();
+        }
+    }
+
+    pub(super) fn is_revealed(&self) -> bool {
+        self.typewriter.is_complete() || self.reveal().done
+    }
+
+    /// A cutscene's page is on a timer, which a slow typewriter could outlast.
+    #[inline]
+    pub(super) fn shows_text_at_once(&self) -> bool {
+        self.settings.shows_text_at_once() || self.mode() == Mode::Page
+    }
+
+    /// Runs the typewriter, and returns the seconds for which it had nothing left to type.
+    pub(super) fn type_for(&mut self, seconds: f32) -> f32 {
+        if self.is_revealed() {
+            return seconds;
+        }
+        let Some(line) = self.shown.get().and_then(|shown| shown.line.as_ref()) else { return seconds };
+        self.typewriter.update(&line.text, self.settings.text_speed, seconds)
+    }
+
+    pub(super) fn entry(&self, kept: &KeptLine, chosen: bool) -> Entry {
+        let line = self.runner.line(kept);
+        Entry {
+            speaker: line.speaker().map(Into::into),
+            name: line.name().map(Into::into),
+            color: line.color(),
+            text: line.styled(),
+            voice: line.voice().map(Into::into),
+            chosen,
+        }
+    }
+
+    fn shown(&self) -> &Shown {
+        self.shown.get_or_init(|| {
+            let has_line = match self.phase {
+                Phase::Line | Phase::Menu | Phase::Prompt => true,
+                Phase::Wait => self.mode() != Mode::Dialogue,
+                Phase::Title | Phase::Ended | Phase::Failed => false,
+            };
+            let line = self.history.on_screen().next().filter(|_| has_line);
+            let mut shown = Shown { line: line.map(|line| self.entry(line, false)), ..Shown::default() };
+            match (self.phase, self.runner.current()) {
+                (Phase::Menu, Some(Event::Menu(menu))) => {
+                    let options =
+                        menu.options().map(|it| MenuOption { text: it.label.styled(), enabled: it.enabled });
+                    shown.menu = options.collect();
+                }
+                (Phase::Prompt, Some(Event::Input(prompt))) => {
+                    let default = prompt.default_answer().into();
+                    shown.prompt = Some(TextPrompt { text: prompt.question.styled(), default });
+                }
+                _ => {}
+            }
+            shown
+        })
+    }
+}
