@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Crates outside the workspace, so that no user compiles what they depend on.
-const OUTSIDE: [&str; 1] = ["xtask/assets"];
+const OUTSIDE: [&str; 2] = ["xtask/assets", "xtask/bench"];
 
 pub(crate) fn test(sh: &Shell, no_skip: bool) -> Result<()> {
     let missing: Vec<_> =
@@ -30,7 +30,7 @@ pub(crate) fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "--deny warnings").run()?;
     for folder in OUTSIDE {
         cmd!(sh, "cargo fmt --manifest-path {folder}/Cargo.toml --check").run()?;
-        cmd!(sh, "cargo clippy --manifest-path {folder}/Cargo.toml --all-targets -- --deny warnings")
+        cmd!(sh, "cargo clippy --manifest-path {folder}/Cargo.toml --all-targets --all-features -- --deny warnings")
             .run()?;
     }
     Ok(())

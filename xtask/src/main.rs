@@ -22,6 +22,13 @@ enum Task {
     },
     /// Check formatting, lints, docs and each crate's features
     Lint,
+    /// Time dialog beside its peers, and each feature that has a speed target
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// Passed on to the benchmark: try `--help`
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Render the demo's pictures and sounds from their sources
     Assets,
 }
@@ -34,6 +41,9 @@ fn main() -> Result<()> {
         Task::Build => Ok(cmd!(sh, "cargo build --release --package dialog-cli").run()?),
         Task::Test { no_skip } => checks::test(&sh, no_skip),
         Task::Lint => checks::lint(&sh),
+        Task::Bench { args } => {
+            Ok(cmd!(sh, "cargo run --release --manifest-path xtask/bench/Cargo.toml --features peers -- {args...}").run()?)
+        }
         Task::Assets => Ok(cmd!(sh, "cargo run --release --manifest-path xtask/assets/Cargo.toml").run()?),
     }
 }

@@ -1,0 +1,53 @@
+//! dialog.
+
+use std::path::Path;
+
+use anyhow::Result;
+use dialog_core::{Event, Game, Project, Runner, Save, Stored};
+
+use super::{Engine, Figures, Reader, figures};
+use crate::{measure, story::Syntax};
+
+pub const ENGINE: Engine = Engine { name: "dialog", syntax: Syntax::Twee, compile, play };
+
+fn compile(folder: &Path) -> Result<Figures> {
+    drop(Game::open(folder)?);
+    let memory = measure::peak_memory().unwrap_or(0.0);
+    let seconds = measure::best(|| Ok(Game::open(folder)?))?;
+    std::fs::write(folder.join("story.dlgpack"), Project::open(folder, None)?.pack()?)?;
+    Ok(figures([("compile", seconds), ("memory", memory)]))
+}
+
+fn play(folder: &Path) -> Result<Figures> {
+    let pack = folder.join("story.dlgpack");
+    let open = || anyhow::Ok(Runner::new(Game::open(&pack)?.program().clone())?);
+    let load = measure::best(|| run(open()?, Reader::up_to(1)))?;
+    let fresh = open()?;
+    let play = measure::best(|| run(fresh.clone(), Reader::default()))?;
+    let (_, whole) = run(fresh.clone(), Reader::hashing())?;
+    let (midway, _) = run(fresh.clone(), Reader::up_to(whole.lines / 2 + 1))?;
+    let bytes = midway.save().to_bytes()?;
+    let mut restored = fresh.clone();
+    Ok(figures([
+        ("load", load),
+        ("play", play),
+        ("transcript", whole.transcript()),
+        ("save", measure::best(|| Ok(midway.save().to_bytes()?))?),
+        ("restore", measure::best(|| Ok(restored.restore(&Save::from_bytes(&bytes)?)?))?),
+        ("snapshot", measure::best_batched(|| Ok(midway.snapshot()))?),
+    ]))
+}
+
+fn run(mut runner: Runner, mut reader: Reader) -> Result<(Runner, Reader)> {
+    while reader.wants_more() {
+        match runner.next()? {
+            Event::Line(line) => reader.line(line.speaker(), &line.text()),
+            Event::Menu(menu) => {
+                menu.options().for_each(|option| reader.read(&option.label.text()));
+                runner.choose(reader.pick())?;
+            }
+            _ => break,
+        }
+    }
+    Ok((runner, reader))
+}

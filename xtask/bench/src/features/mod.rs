@@ -1,0 +1,31 @@
+//! The features that have a speed target of their own. One module each.
+
+mod parsers;
+
+use anyhow::Result;
+
+/// One measured piece of work.
+pub struct Row {
+    pub work: String,
+    pub figure: String,
+    pub target: &'static str,
+}
+
+type Feature = (&'static str, fn() -> Result<Vec<Row>>);
+
+const ALL: &[Feature] = &[
+    // One a line.
+    ("parsers", parsers::measure),
+];
+
+pub fn run(is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    for (index, (_, measure)) in ALL.iter().filter(|(name, _)| is_wanted(name)).enumerate() {
+        if index == 0 {
+            println!("| Work | Measured | Target |\n| --- | --- | --- |");
+        }
+        for Row { work, figure, target } in measure()? {
+            println!("| {work} | {figure} | {target} |");
+        }
+    }
+    Ok(())
+}

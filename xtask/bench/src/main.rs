@@ -1,0 +1,48 @@
+//! Times dialog beside its peers, and each feature that has a speed target. Prints Markdown.
+
+mod compare;
+mod engines;
+mod features;
+mod measure;
+mod story;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::story::Shape;
+
+/// Times dialog beside its peers, and each feature that has a speed target.
+#[derive(Parser)]
+struct Args {
+    /// The parts to run: `engines`, or a feature's name. All of them by default
+    parts: Vec<String>,
+    /// The sizes of the stories that the engines play, in lines
+    #[arg(long, value_delimiter = ',', default_values_t = [1_000, 100_000, 1_000_000])]
+    lines: Vec<usize>,
+    /// Write the stories, as Twee, into this folder and time nothing
+    #[arg(long, value_name = "DIR")]
+    write: Option<PathBuf>,
+    /// One engine's job, which runs in a process of its own
+    #[arg(long, hide = true, num_args = 3)]
+    job: Vec<String>,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if let [engine, job, folder] = args.job.as_slice() {
+        return engines::work(engine, job, folder.as_ref());
+    }
+    if let Some(folder) = args.write {
+        let stories = Shape::ALL.iter().flat_map(|shape| args.lines.iter().map(move |&lines| (shape, lines)));
+        return stories.into_iter().try_for_each(|(&shape, lines)| {
+            story::write(&folder.join(format!("{}-{lines}", shape.name())), story::Syntax::Twee, shape, lines)
+        });
+    }
+    let is_wanted = |name: &str| args.parts.is_empty() || args.parts.iter().any(|part| part == name);
+    if is_wanted("engines") {
+        compare::run(&args.lines)?;
+    }
+    features::run(is_wanted)
+}
