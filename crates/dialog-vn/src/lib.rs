@@ -43,11 +43,14 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `audio` | `audio::Speakers`: Ogg Vorbis, MP3, WAV, XM and MOD on the machine's sound device |
+//! | `text` | `TextMeasure`: how a line fits the game's box in its real fonts, with no graphics |
+//! | `window` | `Player`, the whole game in a window, and `DialogBox`, only the box over your macroquad scene |
 
 mod archive;
 #[cfg(feature = "audio")]
 pub mod audio;
 mod command;
+mod labels;
 mod mixer;
 mod notice;
 mod playthrough;
@@ -56,9 +59,15 @@ mod script;
 mod settings;
 mod stage;
 mod storage;
+#[cfg(feature = "text")]
+mod text;
+mod theme;
+#[cfg(feature = "window")]
+mod window;
 
 pub use archive::SaveError;
 pub use command::{BadCommand, Mode, Place, StageCommand, Transition};
+pub use labels::PLAYER_STRINGS;
 pub use mixer::{Channel, Clip, Mixer, SoundError};
 pub use notice::Notice;
 pub use playthrough::{
@@ -69,3 +78,8 @@ pub use script::{import_twee, parse_dialogue_text};
 pub use settings::Settings;
 pub use stage::{Layer, Picture, Sprite, StageView};
 pub use storage::{FolderStorage, MemoryStorage, Storage};
+#[cfg(feature = "text")]
+pub use text::{TextFit, TextMeasure};
+pub use theme::Theme;
+#[cfg(feature = "window")]
+pub use window::{DialogBox, Player, Reloader, ShownText, WindowError};

@@ -1,0 +1,117 @@
+//! The player's own texts, with French, Japanese and Arabic for them (model-translated).
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
+
+use dialog_core::Language;
+
+macro_rules! labels {
+    ($($name:ident = $en:literal, $fr:literal, $ja:literal, $ar:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Label { $($name),* }
+
+        /// Every text that the player's own screens show, in English. A game's catalogs may translate them.
+        pub const PLAYER_STRINGS: &[&str] = &[$($en),*];
+
+        impl Label {
+            fn built_in(self) -> [&'static str; 4] {
+                match self { $(Self::$name => [$en, $fr, $ja, $ar]),* }
+            }
+        }
+    };
+}
+
+impl Label {
+    /// The game's own translation if it has one, else the built-in one, else English.
+    pub(crate) fn text(self, language: &Language) -> &str {
+        let [english, french, japanese, arabic] = self.built_in();
+        let translated = language.translate(english);
+        // A catalog that keeps the English word gives back its own copy of it, and that wins too.
+        if !std::ptr::eq(translated, english) {
+            return translated;
+        }
+        match language.locale().as_str().split('-').next().unwrap_or_default() {
+            "fr" => french,
+            "ja" => japanese,
+            "ar" => arabic,
+            _ => english,
+        }
+    }
+}
+
+labels! {
+    Continue = "Continue", "Continuer", "つづきから", "متابعة";
+    NewGame = "New game", "Nouvelle partie", "はじめから", "لعبة جديدة";
+    Resume = "Resume", "Reprendre", "ゲームに戻る", "استئناف";
+    Save = "Save", "Sauvegarder", "セーブ", "حفظ";
+    Load = "Load", "Charger", "ロード", "تحميل";
+    Backlog = "History", "Historique", "履歴", "السجل";
+    Settings = "Settings", "Options", "設定", "الإعدادات";
+    Controls = "Controls", "Commandes", "操作方法", "التحكم";
+    TitleScreen = "Title screen", "Écran titre", "タイトルへ", "شاشة البداية";
+    Quit = "Quit", "Quitter", "終了", "خروج";
+    Back = "Back", "Retour", "戻る", "رجوع";
+    Skip = "Skip", "Passer", "スキップ", "تخطٍّ";
+    Auto = "Auto", "Auto", "オート", "تلقائي";
+    Menu = "Menu", "Menu", "メニュー", "القائمة";
+    Ok = "OK", "OK", "決定", "موافق";
+    Cancel = "Cancel", "Annuler", "キャンセル", "إلغاء";
+    TheEnd = "The End", "Fin", "おわり", "النهاية";
+    StoryRead = "Story read", "Histoire lue", "既読率", "المقروء من القصة";
+    Reloaded = "Reloaded", "Rechargé", "再読み込みしました", "أُعيد التحميل";
+    StoryError = "The story has an error", "L’histoire contient une erreur", "シナリオにエラーがあります",
+        "في القصة خطأ";
+
+    Autosave = "Autosave", "Sauvegarde auto", "オートセーブ", "حفظ تلقائي";
+    QuickSave = "Quick save", "Sauvegarde rapide", "クイックセーブ", "حفظ سريع";
+    QuickLoad = "Quick load", "Chargement rapide", "クイックロード", "تحميل سريع";
+    EmptySlot = "Empty", "Vide", "データなし", "فارغ";
+    NoSaves = "There are no saves yet", "Il n’y a pas encore de sauvegarde", "セーブデータがありません",
+        "لا يوجد أي حفظ بعد";
+    Unreadable = "This save cannot be read", "Cette sauvegarde est illisible", "このデータは読み込めません",
+        "تتعذر قراءة هذا الحفظ";
+    Saved = "Saved", "Partie sauvegardée", "セーブしました", "تم الحفظ";
+    Loaded = "Loaded", "Partie chargée", "ロードしました", "تم التحميل";
+    NoQuickSave = "There is no quick save yet", "Il n’y a pas encore de sauvegarde rapide",
+        "クイックセーブがありません", "لا يوجد حفظ سريع بعد";
+    Moved = "The story has changed here since this save", "L’histoire a changé ici depuis cette sauvegarde",
+        "セーブ後にこの場面が変更されています", "تغيّرت القصة هنا منذ هذا الحفظ";
+    AskOverwrite = "Replace this save?", "Remplacer cette sauvegarde ?", "このデータに上書きしますか？",
+        "هل تريد استبدال هذا الحفظ؟";
+    Overwrite = "Replace", "Remplacer", "上書きする", "استبدال";
+    AskLeave = "You have not saved. Leave anyway?", "Vous n’avez pas sauvegardé. Quitter quand même ?",
+        "セーブしていません。中断しますか？", "لم تحفظ تقدّمك. هل تريد المغادرة؟";
+    AskLoad = "You have not saved. Load anyway?", "Vous n’avez pas sauvegardé. Charger quand même ?",
+        "セーブしていません。ロードしますか？", "لم تحفظ تقدّمك. هل تريد التحميل؟";
+
+    TextSection = "Text", "Texte", "テキスト", "النص";
+    SoundSection = "Sound", "Son", "サウンド", "الصوت";
+    DisplaySection = "Display", "Affichage", "画面", "العرض";
+    Language = "Language", "Langue", "言語", "اللغة";
+    NoFont = "no font installed", "aucune police installée", "フォントがありません", "لا يوجد خط مثبّت";
+    TextSpeed = "Text speed", "Vitesse du texte", "文字の速さ", "سرعة النص";
+    Instant = "Instant", "Immédiat", "一括", "فوري";
+    TextSize = "Text size", "Taille du texte", "文字の大きさ", "حجم النص";
+    AutoDelay = "Auto delay", "Délai du mode auto", "オートの待ち時間", "مهلة التقدم التلقائي";
+    SkipUnread = "Skip unread text too", "Passer aussi le texte non lu", "未読もスキップする",
+        "تخطي النص غير المقروء أيضًا";
+    Music = "Music", "Musique", "音楽", "الموسيقى";
+    Effects = "Effects", "Effets", "効果音", "المؤثرات";
+    Voice = "Voice", "Voix", "ボイス", "الأصوات";
+    FullScreen = "Full screen", "Plein écran", "フルスクリーン", "ملء الشاشة";
+    ReducedMotion = "Reduce motion", "Réduire les animations", "動きを減らす", "تقليل الحركة";
+    Sample = "This is how the story will read.", "Voici comment l’histoire s’affichera.",
+        "物語はこのように表示されます。", "هكذا سيظهر نص القصة.";
+
+    Advance = "Next line", "Ligne suivante", "次へ進む", "السطر التالي";
+    RollBack = "Go back a line", "Revenir d’une ligne", "一つ前に戻る", "الرجوع سطرًا";
+    RollForward = "Go forward again", "Avancer de nouveau", "戻った分を進む", "التقدم من جديد";
+    PickOption = "Pick an option or a term", "Choisir une option ou un terme", "選択肢や用語を選ぶ",
+        "اختيار خيار أو مصطلح";
+    SkipHeld = "Skip while held", "Passer tant que la touche est tenue", "押している間スキップ",
+        "التخطي أثناء الضغط";
+    HideBox = "Hide the text", "Masquer le texte", "テキストを隠す", "إخفاء النص";
+    ReplayVoice = "Hear the line again", "Réécouter la réplique", "ボイスをもう一度再生", "إعادة سماع السطر";
+    Click = "Click", "Clic", "クリック", "نقرة";
+    RightClick = "Right click", "Clic droit", "右クリック", "نقرة يمنى";
+    Wheel = "Wheel", "Molette", "ホイール", "العجلة";
+    Arrows = "Arrows", "Flèches", "矢印キー", "الأسهم";
+}

@@ -1,0 +1,317 @@
+//! The whole player as a function from input and time to a frame. It makes no graphics call itself.
+
+mod actions;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use dialog_core::Game;
+
+use super::{
+    decode,
+    geometry::{Paint, Point, Rect, ease},
+    input::{Input, Key},
+    pictures::Pictures,
+    screens::{
+        self, Action, Tabbed,
+        messages::{self, Question},
+        pause, quick_bar, title,
+    },
+    stage::{Detail, Painter, stage_area},
+    story::StoryView,
+    ui::Ui,
+    widgets::Scroll,
+};
+use crate::{Mode, Pace, Phase, Playthrough, Slot, Theme, labels::Label};
+
+const TOAST_SECONDS: f32 = 2.0;
+const VEIL_SECONDS: f32 = 0.16;
+
+pub(super) struct App {
+    pub play: Playthrough,
+    pub ui: Ui,
+    pub pictures: Pictures,
+    /// Writes a save's time, given in Unix seconds.
+    pub date: Box<dyn Fn(u64) -> String>,
+    pub quit: bool,
+    story: StoryView,
+    paused: bool,
+    tabbed: Option<Tabbed>,
+    question: Option<Question>,
+    text_hidden: bool,
+    /// A note, and the seconds that it has left.
+    toast: Option<(String, f32)>,
+    /// Why the last edit was not taken, and where that shows.
+    rejected: Option<(String, Rect)>,
+    error_scroll: Scroll,
+    /// What Continue loads.
+    latest: Option<Slot>,
+    /// How far the blur behind menus has come in, from 0 to 1.
+    veil: f32,
+    /// The part of a wheel notch that has not yet rolled a line.
+    wheel: f32,
+    skip_held: bool,
+    preloaded: Option<u64>,
+    animating: bool,
+}
+
+impl App {
+    pub(super) fn new(play: Playthrough, theme: Theme, date: Box<dyn Fn(u64) -> String>) -> Self {
+        let mut app = Self {
+            ui: Ui::new(play.game(), theme, play.language()),
+            pictures: Pictures::new(play.game().files().clone()),
+            play,
+            date,
+            quit: false,
+            story: StoryView::default(),
+            paused: false,
+            tabbed: None,
+            question: None,
+            text_hidden: false,
+            toast: None,
+            rejected: None,
+            error_scroll: Scroll::default(),
+            latest: None,
+            veil: 0.0,
+            wheel: 0.0,
+            skip_held: false,
+            preloaded: None,
+            animating: false,
+        };
+        let locale = app.play.language().locale().clone();
+        let source = app.play.game().program().language().clone();
+        // A reader is better off in the game's own language than with rows of empty boxes.
+        if screens::language_name(&mut app.ui, &locale).is_err() {
+            app.play.use_language(source.into());
+            app.ui.set_language(app.play.language());
+            if let Err(note) = screens::language_name(&mut app.ui, &locale) {
+                app.notify(note);
+            }
+        }
+        if app.play.phase() == Phase::Title {
+            app.enter_title();
+        }
+        app
+    }
+
+    /// Moves time on, applies the input, and leaves the frame on the canvas.
+    pub(super) fn frame(&mut self, pixels: Point, elapsed: Duration, inputs: Vec<Input>) {
+        self.pictures.begin_frame(self.play.next_update() != Some(Duration::ZERO));
+        self.advance_time(elapsed);
+        // Each input gets a pass of its own, so it meets the screen that the one before it left.
+        for input in inputs {
+            self.pass(pixels, Some(input));
+        }
+        for notice in self.play.take_notices() {
+            if notice.is_for_player() {
+                self.notify(notice.to_string())
+            } else {
+                self.ui.warnings.push(notice.to_string())
+            }
+        }
+        self.pass(pixels, None);
+        while self.ui.canvas.must_redraw() {
+            self.pass(pixels, None);
+        }
+        self.preload();
+    }
+
+    /// How long the screen stays as it is without input. `None` is for good.
+    pub(super) fn next_frame(&self) -> Option<Duration> {
+        let busy = self.animating
+            || self.veil != self.veil_target()
+            || self.pictures.needs_frames()
+            || self.tabbed.as_ref().is_some_and(Tabbed::is_loading);
+        let story = self.play.next_update().filter(|_| !self.is_story_covered());
+        let toast = self.toast.as_ref().map(|(_, left)| Duration::from_secs_f32(*left));
+        [busy.then_some(Duration::ZERO), story, toast].into_iter().flatten().min()
+    }
+
+    pub(super) fn reload(&mut self, game: Game) {
+        let theme = Theme::of(&game).map_err(|error| error.to_string());
+        match theme.and_then(|theme| self.play.reload(game).map(|_| theme).map_err(|error| error.to_string()))
+        {
+            Ok(theme) => {
+                self.ui.restyle(self.play.game(), theme, self.play.language());
+                self.pictures.reload(self.play.game().files().clone());
+                (self.rejected, self.preloaded) = (None, None);
+                self.notify(self.ui.words(Label::Reloaded));
+            }
+            Err(message) => self.reject(message),
+        }
+    }
+
+    pub(super) fn reject(&mut self, message: String) {
+        (self.rejected, self.error_scroll) = (Some((message, Rect::default())), Scroll::default());
+    }
+
+    fn is_menu_open(&self) -> bool {
+        self.paused || self.tabbed.is_some()
+    }
+
+    fn is_story_covered(&self) -> bool {
+        self.is_menu_open() || self.question.is_some() || self.text_hidden || self.story.is_covered()
+    }
+
+    fn veil_target(&self) -> f32 {
+        f32::from(self.is_menu_open() || self.play.phase() == Phase::Ended)
+    }
+
+    fn advance_time(&mut self, elapsed: Duration) {
+        if !self.is_story_covered() {
+            self.play.update(elapsed);
+        }
+        let seconds = elapsed.as_secs_f32();
+        let step = if self.play.settings().reduced_motion { 1.0 } else { seconds / VEIL_SECONDS };
+        self.veil = self.veil_target().clamp(self.veil - step, self.veil + step);
+        self.animating = self.story.animate(seconds);
+        self.toast =
+            self.toast.take().map(|(words, left)| (words, left - seconds)).filter(|(_, left)| *left > 0.0);
+    }
+
+    fn notify(&mut self, words: String) {
+        let seconds = TOAST_SECONDS.max(words.chars().count() as f32 / 14.0);
+        self.toast = Some((words, seconds));
+    }
+
+    fn preload(&mut self) {
+        if self.preloaded.replace(self.play.revision()) != Some(self.play.revision()) {
+            let fit = decode::Fit::Cover([0.0, stage_area(self.ui.view()).h * self.ui.canvas.scale]);
+            self.play.upcoming_pictures().iter().for_each(|path| _ = self.pictures.soon(path, fit));
+        }
+    }
+
+    fn pass(&mut self, pixels: Point, input: Option<Input>) {
+        self.ui.begin(pixels, self.play.language(), input);
+        self.hold_to_skip();
+        self.draw_stage();
+
+        let over_error =
+            self.rejected.as_ref().is_some_and(|(_, rect)| self.ui.controls.is_pointing_at(*rect));
+        self.ui.controls.inert = self.question.is_some() || over_error;
+        let mut action = if self.is_menu_open() { self.menus() } else { self.front() };
+        self.ui.controls.inert = over_error;
+        let mut confirmed = false;
+        if let Some(question) = self.question
+            && let Some(yes) = question.show(&mut self.ui)
+        {
+            (self.question, action, confirmed) = (None, yes.then_some(question.action), true);
+            self.ui.controls.forget_focus();
+        }
+        self.overlays(over_error);
+        let typing = self.ui.caret.is_some();
+        if self.ui.controls.pressed(Key::F(11)) || (!typing && self.ui.controls.pressed(Key::Char('f'))) {
+            let mut settings = self.play.settings().clone();
+            settings.fullscreen ^= true;
+            self.play.set_settings(settings);
+        }
+        self.ui.controls.end();
+        if let Some(action) = action {
+            self.act(action, confirmed);
+        }
+    }
+
+    fn hold_to_skip(&mut self) {
+        let Some(Input::Control(down)) = self.ui.controls.input else { return };
+        let skips =
+            down && !self.is_story_covered() && matches!(self.play.phase(), Phase::Line | Phase::Wait);
+        if std::mem::replace(&mut self.skip_held, skips) != skips {
+            self.play.set_pace(if skips { Pace::Skip } else { Pace::Manual });
+        }
+    }
+
+    fn draw_stage(&mut self) {
+        let on_title = self.play.phase() == Phase::Title;
+        let stage = if on_title { title::backdrop(&self.ui.theme, &self.play) } else { self.play.stage() };
+        let detail =
+            if !on_title && self.play.mode() == Mode::Page { Detail::Uncropped } else { Detail::Full };
+        if self.veil < 1.0 {
+            Painter::new(&mut self.ui, &mut self.pictures, detail).fill_view(&stage);
+        }
+        if self.veil > 0.0 {
+            self.ui.faded(ease(self.veil), |ui| {
+                Painter::new(ui, &mut self.pictures, Detail::Blurred).scenery(&stage);
+                ui.fill(ui.view(), ui.theme.panel.opaque().fade(0.76));
+            });
+        }
+    }
+
+    fn menus(&mut self) -> Option<Action> {
+        self.ui.faded(ease(self.veil), |ui| match &mut self.tabbed {
+            Some(tabbed) => tabbed.show(ui, &mut self.play, &mut self.pictures),
+            None => pause::show(ui, &self.play),
+        })
+    }
+
+    /// The title screen, or the story in whichever phase it is.
+    fn front(&mut self) -> Option<Action> {
+        let (ui, play) = (&mut self.ui, &mut self.play);
+        if self.text_hidden {
+            let any = |input: &Input| {
+                matches!(input, Input::Key(press) if !press.repeat) || *input == Input::MiddleClick
+            };
+            self.text_hidden =
+                !(ui.controls.backed_out() || ui.controls.take_click(ui.view()) || ui.controls.take(any));
+            return None;
+        }
+        let action = match play.phase() {
+            Phase::Title => return title::show(ui, play, self.latest),
+            Phase::Ended => ui.faded(ease(self.veil), |ui| title::end_card(ui, play)),
+            Phase::Failed => messages::failure(ui, play, &mut self.error_scroll),
+            _ => self.story(),
+        };
+        let (ui, play) = (&mut self.ui, &mut self.play);
+        if let Some(notches) =
+            ui.controls.read(|input| if let Input::Wheel(by) = input { Some(*by) } else { None })
+        {
+            self.wheel = if self.wheel * notches < 0.0 { notches } else { self.wheel + notches };
+            if self.wheel.abs() >= 0.99 {
+                _ = if std::mem::take(&mut self.wheel) > 0.0 {
+                    play.roll_back()
+                } else {
+                    play.roll_forward()
+                };
+            }
+        }
+        action.or_else(|| quick_bar::shortcuts(ui, play))
+    }
+
+    fn story(&mut self) -> Option<Action> {
+        let (ui, play) = (&mut self.ui, &mut self.play);
+        let mut area = ui.view();
+        let has_bar = play.mode() != Mode::Page;
+        if has_bar {
+            area.take_bottom(quick_bar::HEIGHT);
+            quick_bar::shade(ui);
+        }
+        self.story.show(ui, play, area);
+        let covered = ui.controls.inert;
+        ui.controls.inert |= self.story.is_covered();
+        let action = has_bar.then(|| quick_bar::show(ui, play)).flatten();
+        ui.controls.inert = covered;
+        self.story.finish(ui, play);
+        if self.story.is_covered() {
+            ui.controls.input = None;
+        }
+        action
+    }
+
+    fn overlays(&mut self, over_error: bool) {
+        if let Some((message, rect)) = &mut self.rejected {
+            // The game under it keeps the keyboard and the wheel unless the pointer is on it.
+            let withheld = self.ui.controls.input.take_if(|_| !over_error);
+            self.ui.controls.inert = false;
+            let (drawn, closed) = messages::rejected_edit(&mut self.ui, message, &mut self.error_scroll);
+            *rect = drawn;
+            self.ui.controls.input = withheld.or(self.ui.controls.input.take());
+            if closed {
+                self.rejected = None;
+            }
+        }
+        self.ui.controls.inert = false;
+        if let Some((words, _)) = &self.toast {
+            messages::toast(&mut self.ui, words);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Drives the whole player with no window, by the texts that it shows.
+
+use std::time::Duration;
+
+use super::App;
+use crate::{
+    Pace, Phase, Playthrough, Theme,
+    text::tests::game,
+    window::{
+        geometry::Point,
+        input::{Input, Key, KeyPress},
+    },
+};
+
+struct Reader {
+    app: App,
+    pixels: Point,
+}
+
+impl Reader {
+    fn with_files(files: &[(&str, &[u8])]) -> Self {
+        let mut app = App::new(Playthrough::new(game(files)), Theme::default(), Box::new(|_| "today".into()));
+        app.ui.shown = Some(Vec::new());
+        let mut reader = Self { app, pixels: [1280.0, 720.0] };
+        reader.send([]);
+        reader.keys([Key::Enter]);
+        reader
+    }
+
+    fn new(passage: &str) -> Self {
+        Self::with_files(&[("a.twee", format!(":: Start\n{passage}").as_bytes())])
+    }
+
+    /// Gives the inputs in one frame, then draws until the screen rests.
+    fn send(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        self.app.frame(self.pixels, Duration::ZERO, inputs.into_iter().collect());
+        for _ in 0..2_000 {
+            self.app.frame(self.pixels, Duration::from_millis(200), Vec::new());
+            if self.app.next_frame().is_none() {
+                return;
+            }
+        }
+        panic!("the screen never rests");
+    }
+
+    fn keys(&mut self, keys: impl IntoIterator<Item = Key>) {
+        keys.into_iter().for_each(|key| self.send([press(key)]));
+    }
+
+    fn texts(&self) -> Vec<&str> {
+        self.app.ui.shown.iter().flatten().map(|shown| shown.text.as_str()).collect()
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.texts().contains(&text)
+    }
+
+    fn place(&self, text: &str) -> Point {
+        let found = self.app.ui.shown.iter().flatten().find(|shown| shown.text == text);
+        found.unwrap_or_else(|| panic!("no {text:?} in {:?}", self.texts())).position
+    }
+
+    fn click(&mut self, text: &str) {
+        let at = self.place(text);
+        self.send([Input::Press(at), Input::Release(at)]);
+    }
+}
+
+fn press(key: Key) -> Input {
+    Input::Key(KeyPress { key, shift: false, command: false, repeat: false })
+}
+
+#[test]
+fn a_long_line_turns_pages_and_loses_nothing_at_any_size() {
+    let line = (0..120).map(|number| format!("word{number}")).collect::<Vec<_>>().join(" ");
+    for pixels in [[1280.0, 720.0], [800.0, 600.0], [390.0, 844.0]] {
+        let mut reader = Reader::new(&format!("First.\n{line}\nLast."));
+        reader.pixels = pixels;
+        let mut pages = Vec::new();
+        reader.keys([Key::Space]);
+        while !reader.sees("Last.") {
+            pages.push(reader.texts()[0].to_owned());
+            reader.keys([Key::Space]);
+        }
+        assert!(pages.len() > 2);
+        assert_eq!(pages.concat(), line);
+    }
+}
+
+#[test]
+fn enter_alone_picks_no_option_and_arrows_pass_over_grey_ones() {
+    let mut reader = Reader::new("-> One\n-> Two <<needs false>>\n-> Three\n    Third.\nDone.");
+    reader.keys([Key::Enter, Key::Space, Key::Char('2')]);
+    reader.click("Two");
+    assert_eq!(reader.app.play.phase(), Phase::Menu);
+    reader.keys([Key::Down, Key::Down, Key::Enter]);
+    assert!(reader.sees("Third."));
+}
+
+#[test]
+fn a_long_menu_scrolls_by_keys_wheel_and_drag() {
+    let options: String =
+        (0..40).map(|number| format!("-> Option {number}\n    Picked {number}.\n")).collect();
+    let mut reader = Reader::new(&options);
+    assert!(reader.sees("Option 0") && !reader.sees("Option 39"));
+    let [x, y] = reader.place("Option 5");
+    reader.send([Input::Press([x, y]), Input::Move([x, y - 200.0]), Input::Release([x, y - 200.0])]);
+    assert!(!reader.sees("Option 0") && reader.app.play.phase() == Phase::Menu);
+    reader.send([Input::Wheel(9.0), Input::Move([0.0; 2])]);
+    assert!(reader.sees("Option 0"));
+    reader.keys([Key::Up]);
+    reader.click("Option 39");
+    assert!(reader.sees("Picked 39."));
+}
+
+#[test]
+fn typing_in_a_prompt_sets_off_no_shortcut() {
+    let mut reader = Reader::new("<<input $name \"Who?\" \"Ada\">>\nHello, $name.");
+    reader.send(
+        "half s"
+            .chars()
+            .flat_map(|c| [Input::Text(c.into()), press(if c == ' ' { Key::Space } else { Key::Char(c) })]),
+    );
+    reader.keys([Key::Enter]);
+    assert!(reader.sees("Hello, half s."));
+    assert!(reader.app.play.pace() == Pace::Manual && !reader.app.play.settings().fullscreen);
+}
+
+#[test]
+fn overwriting_and_leaving_ask_first() {
+    let mut reader = Reader::new("One.\nTwo.\nThree.");
+    reader.keys([Key::Char('s'), Key::Enter, Key::Space, Key::Char('s')]);
+    reader.click("One.");
+    assert!(reader.sees("Replace this save?"));
+    reader.keys([Key::Enter]);
+    assert!(reader.sees("One."), "Enter alone keeps the save");
+    reader.keys([Key::Escape, Key::Escape]);
+    reader.click("Quit");
+    assert!(!reader.app.quit);
+    reader.click("Quit");
+    assert!(reader.app.quit);
+}
+
+#[test]
+fn a_glossary_term_opens_by_keyboard_and_closing_it_does_not_advance() {
+    let story: &[u8] = b":: Start\nThe [url=tick]ticking[/url] stops.\nNext.";
+    let mut reader = Reader::with_files(&[("a.twee", story), ("glossary/tick.txt", b"Half a tock.")]);
+    reader.keys([Key::Down, Key::Enter]);
+    assert_eq!(reader.texts(), ["ticking", "Half a tock."]);
+    reader.keys([Key::Enter]);
+    assert!(reader.sees("The ticking stops."));
+}
+
+#[test]
+fn a_right_to_left_language_mirrors_the_menus_and_their_clicks() {
+    let mut reader = Reader::new("@Ann Hello.");
+    let [left, _] = reader.place("Ann");
+    reader.app.play.set_language(&"ar".parse().unwrap());
+    reader.send([]);
+    assert!((reader.place("Ann")[0] - (1280.0 - left)).abs() < 1.0);
+    reader.click("القائمة");
+    assert!(reader.sees("استئناف"));
+}
+
+#[test]
+fn a_games_catalog_wins_over_the_built_in_texts() {
+    let catalog = r#"{"locale": "fr", "direction": "ltr", "messages": {"Save": "Noter", "Load": "Load"}}"#;
+    let mut reader = Reader::with_files(&[("a.dlg", b"Hello."), ("locales/fr.json", catalog.as_bytes())]);
+    reader.keys([Key::Escape]);
+    reader.click("Settings");
+    reader.click("Français");
+    assert!(reader.sees("Noter") && reader.sees("Load") && reader.sees("Historique"));
+}
+
+#[test]
+fn a_broken_picture_is_a_placeholder_with_one_warning() {
+    let story: &[u8] = b":: Start\n<<bg torn>>\nOne.\n<<show ann>>\nTwo.";
+    let mut reader = Reader::with_files(&[("a.twee", story), ("images/torn.png", b"\x89PNG\r\n\x1a\n")]);
+    reader.keys([Key::Space]);
+    assert!(reader.sees("images/torn.png") && reader.sees("ann"));
+    assert_eq!(reader.app.pictures.warnings.len(), 1);
+}
+
+#[test]
+fn a_script_error_shows_its_place_and_can_be_left() {
+    let mut reader = Reader::new("<<set $zero to 0>>\nFine.\n<<print 1 / $zero>>");
+    reader.keys([Key::Space]);
+    assert!(reader.texts().iter().any(|text| text.contains("a.twee:4")), "{:?}", reader.texts());
+    reader.keys([Key::Enter]);
+    assert!(reader.sees("Fine."));
+}
+
+#[test]
+fn a_bad_edit_shows_over_the_running_game_until_a_good_one() {
+    let mut reader = Reader::new("One.\nTwo.");
+    reader.app.reject("a.twee:3: oops".into());
+    reader.keys([Key::Space]);
+    assert!(reader.sees("a.twee:3: oops") && reader.sees("Two."));
+    reader.app.reload(game(&[("a.twee", b":: Start\nOne.\nTwo, reworded.")]));
+    reader.send([]);
+    assert!(!reader.sees("a.twee:3: oops") && reader.sees("Two, reworded."));
+}
+
+#[test]
+fn no_input_at_any_window_size_panics() {
+    let passage = "<<show ann>>\n@Ann One.\n<<input $a \"Who?\">>\n<<mode fullscreen>>\n$a\n-> A\n-> B\nEnd.";
+    let (mut reader, mut random) = (Reader::new(passage), fastrand::Rng::with_seed(7));
+    use Key::*;
+    let keys = [
+        Enter,
+        Enter,
+        Space,
+        Escape,
+        Tab,
+        Backspace,
+        Delete,
+        Left,
+        Right,
+        Up,
+        Down,
+        Home,
+        End,
+        PageUp,
+        F(5),
+        F(9),
+    ];
+    let mut phases = Vec::new();
+    for step in 0..3_000 {
+        if step % 300 == 299 {
+            reader.pixels =
+                random.choice([[0.0, 0.0], [1.0, 900.0], [3000.0, 40.0], [390.0, 844.0]]).unwrap();
+        }
+        let at = reader.pixels.map(|side| side * random.f32());
+        let input = match random.u8(..12) {
+            0 => Input::Press(at),
+            1 => Input::Release(at),
+            2 => Input::Move(at),
+            3 => Input::Wheel(random.f32() * 4.0 - 2.0),
+            4 => Input::Text(random.choice(["é", "ساعة", "\u{200d}", "a b"]).unwrap().into()),
+            5 => press(Char(random.choice(['a', 'h', 'l', 's', '1']).unwrap())),
+            _ => Input::Key(KeyPress {
+                key: random.choice(keys).unwrap(),
+                shift: random.bool(),
+                command: false,
+                repeat: false,
+            }),
+        };
+        reader.app.frame(reader.pixels, Duration::from_millis(100), vec![input]);
+        phases.push(reader.app.play.phase());
+    }
+    assert!([Phase::Prompt, Phase::Menu].iter().all(|phase| phases.contains(phase)));
+}

@@ -1,0 +1,120 @@
+//! Reads a picture file into pixels of about the size at which it is shown.
+
+use std::io::Cursor;
+
+use dialog_core::{Files, GamePath};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbaImage, imageops};
+
+use super::{
+    atlas::premultiply,
+    canvas::Pixels,
+    geometry::{Point, Rect},
+};
+
+const LARGEST_SIDE: u32 = 16_384;
+/// The largest texture that can be counted on, phones included.
+const LARGEST_TEXTURE: f32 = 4096.0;
+/// The longer side of a blurred copy.
+const BLURRED_SIDE: f32 = 96.0;
+
+/// How large a picture is shown, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Fit {
+    /// Just large enough to cover this size.
+    Cover(Point),
+    /// Just small enough to lie within this size.
+    Contain(Point),
+    Scale(f32),
+}
+
+impl Fit {
+    pub(super) fn scale(self, [width, height]: Point) -> f32 {
+        match self {
+            Self::Cover([w, h]) => (w / width).max(h / height),
+            Self::Contain([w, h]) => (w / width).min(h / height),
+            Self::Scale(scale) => scale,
+        }
+    }
+
+    /// How often to halve a picture. Filtering is clean down to half size, and shimmers below it.
+    pub(super) fn halvings(self, size: Point) -> u8 {
+        let for_sharpness = (-self.scale(size).log2()).floor();
+        let for_limit = (size[0].max(size[1]) / LARGEST_TEXTURE).log2().ceil();
+        for_sharpness.max(for_limit).clamp(0.0, 12.0) as u8
+    }
+}
+
+pub(super) struct Decoded {
+    /// The file's own size.
+    pub size: Point,
+    pub halvings: u8,
+    /// Only the part that is not clear: a face layer is a small patch of a large canvas.
+    pub sharp: Pixels,
+    /// Where that part lies, in fractions of the whole.
+    pub part: Rect,
+    /// All of it, tiny and blurred, for behind menus.
+    pub blurred: Pixels,
+}
+
+pub(super) fn decode(files: &dyn Files, path: &GamePath, fit: Fit) -> Result<Decoded, ImageError> {
+    let mut reader = ImageReader::new(Cursor::new(files.read(path)?)).with_guessed_format()?;
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder()?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    let mut image = image.into_rgba8();
+    premultiply(&mut image);
+
+    let size = [image.width() as f32, image.height() as f32];
+    let halvings = fit.halvings(size);
+    if halvings > 0 {
+        image = imageops::thumbnail(
+            &image,
+            (image.width() >> halvings).max(1),
+            (image.height() >> halvings).max(1),
+        );
+    }
+    let blurred = pixels(blur(&image));
+    let (width, height) = (image.width() as f32, image.height() as f32);
+    let [x, y, w, h] = inked_bounds(&image);
+    let part = Rect::new(x as f32 / width, y as f32 / height, w as f32 / width, h as f32 / height);
+    if (w, h) != image.dimensions() {
+        image = imageops::crop_imm(&image, x, y, w, h).to_image();
+    }
+    Ok(Decoded { size, halvings, sharp: pixels(image), part, blurred })
+}
+
+fn pixels(image: RgbaImage) -> Pixels {
+    Pixels { size: [image.width() as u16, image.height() as u16], rgba: image.into_raw() }
+}
+
+fn blur(image: &RgbaImage) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    let scale = BLURRED_SIDE / width.max(height) as f32;
+    let [w, h] = [width, height].map(|side| (side as f32 * scale).ceil() as u32);
+    // Nine samples a pixel are plenty for what is about to be blurred.
+    let sampled =
+        RgbaImage::from_fn(w * 3, h * 3, |x, y| *image.get_pixel(x * width / (w * 3), y * height / (h * 3)));
+    imageops::fast_blur(&imageops::thumbnail(&sampled, w, h), 1.6)
+}
+
+/// The x, y, width and height of all that is not clear, with a clear pixel around it for filtering.
+fn inked_bounds(image: &RgbaImage) -> [u32; 4] {
+    let (width, height) = image.dimensions();
+    let (mut left, mut top, mut right, mut bottom) = (width, height, 0, 0);
+    for (y, row) in (0..).zip(image.as_chunks::<4>().0.chunks(width as usize)) {
+        let inked = |pixel: &[u8; 4]| pixel[3] > 0;
+        if let (Some(first), Some(last)) = (row.iter().position(inked), row.iter().rposition(inked)) {
+            (left, right) = (left.min(first as u32), right.max(last as u32));
+            (top, bottom) = (top.min(y), y);
+        }
+    }
+    if left > right {
+        return [0, 0, 1, 1];
+    }
+    let (left, top) = (left.saturating_sub(1), top.saturating_sub(1));
+    [left, top, (right + 2).min(width) - left, (bottom + 2).min(height) - top]
+}

@@ -1,0 +1,133 @@
+//! Rectangles and colour arithmetic.
+
+use dialog_core::Color;
+
+pub(super) type Point = [f32; 2];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub w: f32,
+    pub h: f32,
+}
+
+impl Rect {
+    pub(super) const fn new(x: f32, y: f32, w: f32, h: f32) -> Self {
+        Self { x, y, w, h }
+    }
+
+    pub(super) fn around([x, y]: Point, w: f32, h: f32) -> Self {
+        Self::new(x - w / 2.0, y - h / 2.0, w, h)
+    }
+
+    pub(super) fn right(self) -> f32 {
+        self.x + self.w
+    }
+
+    pub(super) fn bottom(self) -> f32 {
+        self.y + self.h
+    }
+
+    pub(super) fn center(self) -> Point {
+        [self.x + self.w / 2.0, self.y + self.h / 2.0]
+    }
+
+    pub(super) fn contains(self, [x, y]: Point) -> bool {
+        (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
+    }
+
+    pub(super) fn inset(self, x: f32, y: f32) -> Self {
+        Self::new(self.x + x, self.y + y, self.w - 2.0 * x, self.h - 2.0 * y)
+    }
+
+    pub(super) fn shift(self, x: f32, y: f32) -> Self {
+        Self::new(self.x + x, self.y + y, self.w, self.h)
+    }
+
+    /// No wider than `width`, about the same centre.
+    pub(super) fn narrowed(self, width: f32) -> Self {
+        Self::around(self.center(), self.w.min(width), self.h)
+    }
+
+    /// The part at these fractions of the rectangle.
+    pub(super) fn part(self, part: Self) -> Self {
+        Self::new(self.x + part.x * self.w, self.y + part.y * self.h, part.w * self.w, part.h * self.h)
+    }
+
+    pub(super) fn intersect(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        Self::new(x, y, (right - x).max(0.0), (bottom - y).max(0.0))
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        !(self.w > 0.0 && self.h > 0.0)
+    }
+
+    /// Removes a strip from the top and returns it.
+    pub(super) fn take_top(&mut self, height: f32) -> Self {
+        let strip = Self { h: height, ..*self };
+        *self = Self { y: self.y + height, h: self.h - height, ..*self };
+        strip
+    }
+
+    pub(super) fn take_bottom(&mut self, height: f32) -> Self {
+        self.h -= height;
+        Self { y: self.bottom(), h: height, ..*self }
+    }
+
+    pub(super) fn take_left(&mut self, width: f32) -> Self {
+        let strip = Self { w: width, ..*self };
+        *self = Self { x: self.x + width, w: self.w - width, ..*self };
+        strip
+    }
+
+    pub(super) fn take_right(&mut self, width: f32) -> Self {
+        self.w -= width;
+        Self { x: self.right(), w: width, ..*self }
+    }
+}
+
+/// From 0 to 1, slowly at both ends.
+pub(super) fn ease(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+pub(super) const BLACK: Color = Color([0, 0, 0, 255]);
+pub(super) const WHITE: Color = Color([255; 4]);
+
+pub(super) trait Paint: Sized {
+    /// With its alpha multiplied.
+    fn fade(self, alpha: f32) -> Self;
+    fn opaque(self) -> Self;
+    fn mix(self, other: Self, share: f32) -> Self;
+    /// Near-black or white, whichever reads better on this colour.
+    fn contrasting(self) -> Self;
+}
+
+impl Paint for Color {
+    fn fade(self, alpha: f32) -> Self {
+        let [r, g, b, a] = self.0;
+        Self([r, g, b, (f32::from(a) * alpha).round() as u8])
+    }
+
+    fn opaque(self) -> Self {
+        let [r, g, b, _] = self.0;
+        Self([r, g, b, 255])
+    }
+
+    fn mix(mut self, other: Self, share: f32) -> Self {
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            *own = (f32::from(*own) + (f32::from(other) - f32::from(*own)) * share).round() as u8;
+        }
+        self
+    }
+
+    fn contrasting(self) -> Self {
+        let [r, g, b, _] = self.0.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
+        let luminance = 0.2126 * r + 0.7152 * g + 0.0722 * b;
+        if luminance > 0.2 { self.opaque().mix(BLACK, 0.88) } else { WHITE }
+    }
+}

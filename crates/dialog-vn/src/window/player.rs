@@ -1,0 +1,195 @@
+//! The whole player, and the loop that feeds it input and time.
+
+use std::{
+    cell::RefCell,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    rc::Rc,
+    sync::mpsc::{Receiver, Sender, channel},
+    time::Duration,
+};
+
+use dialog_core::Game;
+
+use super::{
+    ShownText, WindowError,
+    app::App,
+    backend::{self, Backend},
+    platform,
+    screens::game_title,
+};
+use crate::{FolderStorage, Playthrough, Theme};
+
+/// No more frames than this are drawn where the display does not hold them back.
+const FRAME: Duration = Duration::from_micros(16_600);
+/// Nothing but input can wake a sleeping window, so one that waits for a timer or a reload naps. Input
+/// that comes during a nap waits for its end.
+const NAP: Duration = Duration::from_millis(80);
+/// A frame that came late, after a slow picture say, does not jump a whole transition.
+const LONGEST_STEP: Duration = Duration::from_millis(250);
+
+type Observer = Box<dyn FnMut(&[ShownText])>;
+
+/// A complete visual-novel player: title, story, saves, history and settings.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let game = dialog_core::Game::open("my-game")?;
+/// dialog_vn::Player::new(game)?.run()?;
+/// # Ok(()) }
+/// ```
+pub struct Player {
+    app: App,
+    reloads: Option<(Sender<Reload>, Receiver<Reload>)>,
+    observer: Option<(Observer, Vec<ShownText>)>,
+    /// Something has been drawn.
+    opened: bool,
+    failure: Option<WindowError>,
+}
+
+type Reload = Result<Game, String>;
+
+/// Hands edits to a running [`Player`], from any thread.
+#[derive(Clone, Debug)]
+pub struct Reloader(Sender<Reload>);
+
+impl Reloader {
+    /// Swaps the game in, keeping the reader's place.
+    pub fn reload(&self, game: Game) {
+        _ = self.0.send(Ok(game));
+    }
+
+    /// Shows an error over the game, which carries on, until the next [`reload`](Self::reload).
+    pub fn report(&self, error: impl std::fmt::Display) {
+        _ = self.0.send(Err(error.to_string()));
+    }
+}
+
+impl Player {
+    /// A player that keeps saves in the user's data directory and, with the `audio` feature, plays sound.
+    pub fn new(game: Game) -> Result<Self, WindowError> {
+        let storage = FolderStorage::for_game(&game).map_err(WindowError::Storage)?;
+        #[cfg_attr(not(feature = "audio"), allow(unused_mut))]
+        let mut play = Playthrough::open(game, storage);
+        #[cfg(feature = "audio")]
+        play.set_mixer(crate::audio::Speakers::open());
+        Self::with_playthrough(play)
+    }
+
+    /// A player for a playthrough with storage, sound or host functions of your own. One that has been
+    /// started skips the title screen.
+    pub fn with_playthrough(play: Playthrough) -> Result<Self, WindowError> {
+        let theme = Theme::of(play.game()).map_err(WindowError::Theme)?;
+        let app = App::new(play, theme, Box::new(platform::local_date));
+        Ok(Self { app, reloads: None, observer: None, opened: false, failure: None })
+    }
+
+    /// Says whether a window can be opened here, without opening one.
+    pub fn check_display() -> Result<(), WindowError> {
+        platform::needs_wayland().map(drop)
+    }
+
+    /// A handle for live reloading. A player that has given one out looks for edits a dozen times a second.
+    pub fn reloader(&mut self) -> Reloader {
+        Reloader(self.reloads.get_or_insert_with(channel).0.clone())
+    }
+
+    /// Sets how a save's time, in Unix seconds, is written.
+    pub fn set_date_format(&mut self, format: impl Fn(u64) -> String + 'static) {
+        self.app.date = Box::new(format);
+    }
+
+    /// Calls `observer` with the texts on screen whenever they have changed and come to rest: for reading
+    /// them aloud, or for driving the player in a test.
+    pub fn on_screen_change(&mut self, observer: impl FnMut(&[ShownText]) + 'static) {
+        self.app.ui.shown = Some(Vec::new());
+        self.observer = Some((Box::new(observer), Vec::new()));
+    }
+
+    /// Opens a window and plays until the reader quits or closes it, which autosaves. Call it on the main
+    /// thread, once in a process. In a browser it returns at once and the page plays on.
+    pub fn run(self) -> Result<(), WindowError> {
+        let wayland = platform::needs_wayland()?;
+        let title = game_title(&self.app.play).to_owned();
+        // Closing the window drops its future unfinished, so the player is kept where it outlives that.
+        let player = Rc::new(RefCell::new(self));
+        let shared = player.clone();
+        let outcome = catch_unwind(AssertUnwindSafe(|| backend::open(title, wayland, drive(shared))));
+        let mut player = player.borrow_mut();
+        match outcome {
+            // miniquad panics when it finds no OpenGL.
+            Err(_) if !player.opened => return Err(WindowError::NoDisplay("OpenGL did not start".into())),
+            Err(panic) => resume_unwind(panic),
+            Ok(()) if cfg!(target_arch = "wasm32") => {}
+            Ok(()) => player.leave(),
+        }
+        player.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Plays in a macroquad window that is already open, until the reader quits.
+    pub async fn show(self) -> Result<(), WindowError> {
+        let player = Rc::new(RefCell::new(self));
+        drive(player.clone()).await;
+        player.borrow_mut().failure.take().map_or(Ok(()), Err)
+    }
+
+    fn leave(&mut self) {
+        self.app.play.leave();
+        self.app.ui.warnings.extend(self.app.play.take_notices().iter().map(ToString::to_string));
+        self.app.ui.print_warnings();
+    }
+
+    /// Draws a frame, and says how long the screen then stays as it is.
+    fn frame(&mut self, backend: &mut Backend, elapsed: Duration) -> Option<Duration> {
+        let app = &mut self.app;
+        for reload in self.reloads.iter().flat_map(|(_, reloads)| reloads.try_iter()) {
+            match reload {
+                Ok(game) => app.reload(game),
+                Err(message) => app.reject(message),
+            }
+        }
+        let inputs = backend.inputs();
+        let had_input = !inputs.is_empty();
+        app.frame(backend.pixels(), elapsed, inputs);
+        backend.present(&mut app.ui, std::mem::take(&mut app.pictures.uploads));
+        backend.set_fullscreen(app.play.settings().fullscreen);
+        app.ui.warnings.append(&mut app.pictures.warnings);
+        app.ui.print_warnings();
+
+        // A second frame settles whatever the first one measured, such as the focus of a new list.
+        let next = if had_input { Some(Duration::ZERO) } else { app.next_frame() };
+        if let Some(((observer, last), shown)) = self.observer.as_mut().zip(app.ui.shown.as_ref())
+            && next != Some(Duration::ZERO)
+            && shown != last
+        {
+            last.clone_from(shown);
+            observer(shown);
+        }
+        next.or(self.reloads.is_some().then_some(NAP))
+    }
+}
+
+async fn drive(player: Rc<RefCell<Player>>) {
+    player.borrow_mut().opened = true;
+    let mut backend = match Backend::new() {
+        Ok(backend) => backend,
+        Err(message) => return player.borrow_mut().failure = Some(WindowError::NoDisplay(message)),
+    };
+    let (mut last, mut wait, mut size) = (backend.now(), None, [0.0; 2]);
+    while !player.borrow().app.quit {
+        let spent = backend.now().saturating_sub(last);
+        platform::sleep(wait.unwrap_or(FRAME).clamp(FRAME, NAP).saturating_sub(spent));
+        let now = backend.now();
+        // Time spent asleep with nothing to wait for is not the story's.
+        let elapsed = wait.map_or(Duration::ZERO, |_| now.saturating_sub(last).min(LONGEST_STEP));
+        (last, wait) = (now, player.borrow_mut().frame(&mut backend, elapsed));
+        // Some drivers show a resized window's first frame at the old size.
+        if std::mem::replace(&mut size, backend.pixels()) != size {
+            wait = Some(Duration::ZERO);
+        }
+        if wait.is_some() {
+            backend.request_frame();
+        }
+        backend.show_frame().await;
+    }
+    player.borrow_mut().leave();
+}

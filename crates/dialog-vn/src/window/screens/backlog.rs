@@ -1,0 +1,71 @@
+//! The lines read so far.
+
+use crate::{
+    Entry, Playthrough,
+    text::Format,
+    window::{
+        atlas::Icon,
+        geometry::{Paint, Rect},
+        ui::{Align, Ui},
+        widgets::Scroll,
+    },
+};
+
+const PADDING: f32 = 9.0;
+const ICON_ROOM: f32 = 44.0;
+
+pub(super) struct Backlog {
+    entries: Vec<Entry>,
+}
+
+impl Backlog {
+    pub(super) fn read(play: &Playthrough) -> Self {
+        Self { entries: (0..play.backlog_len()).filter_map(|index| play.backlog(index)).collect() }
+    }
+
+    /// Each line is a control, so the arrows walk through them and Enter or a click replays a voice.
+    pub(super) fn show(&self, ui: &mut Ui, play: &mut Playthrough, area: Rect, scroll: &mut Scroll) {
+        let gutter = (area.w * 0.24).min(220.0);
+        let format = Format::new(21.0 * play.settings().text_size);
+        let wrapped = format.wrap(area.w - gutter - ICON_ROOM);
+        let texts: Vec<_> = self.entries.iter().map(|entry| ui.styled(&entry.text, wrapped)).collect();
+        let height = texts.iter().map(|text| text.height + 2.0 * PADDING).sum();
+        ui.scrolled(area, height, scroll, |ui, mut content| {
+            for (number, (entry, text)) in (1..).zip(self.entries.iter().zip(&texts)) {
+                let row = content.take_top(text.height + 2.0 * PADDING);
+                if number == self.entries.len() {
+                    ui.controls.prefer_next();
+                }
+                let response = ui.control(row);
+                if response.clicked {
+                    play.replay_voice(entry);
+                }
+                if row.intersect(area).is_empty() {
+                    continue;
+                }
+                if response.lit {
+                    ui.rounded(row, ui.small_radius(), ui.theme.text.fade(0.07));
+                }
+                let mut inner = row.inset(0.0, PADDING);
+                let first_line = |rect: Rect| Rect { h: format.size * format.leading, ..rect };
+                let name_place = first_line(inner.take_left(gutter)).inset(16.0, 0.0).shift(-6.0, 0.0);
+                let icon_place = first_line(inner.take_right(ICON_ROOM));
+                let accent = ui.theme.accent;
+                if entry.chosen {
+                    ui.icon(Icon::Forward, [name_place.right() - 4.0, name_place.center()[1]], 20.0, accent);
+                } else if let Some(name) = &entry.name {
+                    ui.label(name, name_place, format.bold(), Align::End, ui.legible(entry.color));
+                }
+                ui.write(text, inner, ui.natural(text), if entry.chosen { accent } else { ui.theme.text });
+                if entry.voice.is_some() {
+                    ui.icon(
+                        Icon::Speaker,
+                        icon_place.center(),
+                        22.0,
+                        if response.lit { accent } else { ui.muted() },
+                    );
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,161 @@
+//! The save and load screens.
+
+use std::rc::Rc;
+
+use super::Action;
+use crate::{
+    Playthrough, Slot, SlotInfo,
+    labels::Label,
+    text::Format,
+    window::{
+        geometry::{BLACK, Paint, Rect},
+        pictures::Pictures,
+        stage::{Detail, Painter},
+        ui::{Align, Text, Ui},
+        widgets::{BODY, SMALL, Scroll},
+    },
+};
+
+const LAST_SLOT: u16 = 120;
+/// Slots are offered in multiples of this, which fills whole rows of two or three.
+const BATCH: u16 = 6;
+const GAP: f32 = 18.0;
+const INSET: f32 = 10.0;
+const CAPTION: f32 = 84.0;
+
+pub(super) struct Slots {
+    saving: bool,
+    cards: Vec<Card>,
+    /// The card that Enter picks: the first free one to save in, the newest to load.
+    preferred: Option<Slot>,
+    pub loading: bool,
+}
+
+struct Card {
+    slot: Slot,
+    state: State,
+}
+
+enum State {
+    Empty,
+    Saved { info: SlotInfo, date: String },
+    Unreadable,
+}
+
+impl Slots {
+    pub(super) fn read(play: &Playthrough, saving: bool, date: &dyn Fn(u64) -> String) -> Self {
+        let card = |slot| {
+            let state = match play.slot(slot) {
+                Ok(None) => State::Empty,
+                Ok(Some(info)) => State::Saved { date: date(info.saved_at), info },
+                Err(_) => State::Unreadable,
+            };
+            Card { slot, state }
+        };
+        let mut slots = play.used_slots();
+        let preferred = if saving {
+            let number = |slot: &Slot| if let Slot::Number(number) = slot { *number } else { 0 };
+            let offered = slots.iter().map(number).max().unwrap_or(0).min(LAST_SLOT) + 1;
+            let used = std::mem::take(&mut slots);
+            slots.extend((1..=offered.next_multiple_of(BATCH).min(LAST_SLOT)).map(Slot::Number));
+            slots.iter().copied().find(|slot| !used.contains(slot))
+        } else {
+            play.latest_slot()
+        };
+        let cards = slots.into_iter().map(card).collect();
+        Self { saving, cards, preferred, loading: false }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        pictures: &mut Pictures,
+        area: Rect,
+        scroll: &mut Scroll,
+    ) -> Option<Action> {
+        if self.cards.is_empty() {
+            ui.label(&ui.words(Label::NoSaves), area, Format::new(24.0), Align::Center, ui.muted());
+        }
+        let columns: u16 = if area.w > 800.0 { 3 } else { 2 };
+        let width = (area.w + GAP) / f32::from(columns) - GAP;
+        let height = (width - 2.0 * INSET) * 9.0 / 16.0 + INSET + CAPTION;
+        let rows = self.cards.len().div_ceil(columns.into()) as f32;
+        self.loading = false;
+        ui.scrolled(area, rows * (height + GAP) - GAP, scroll, |ui, content| {
+            let mut action = None;
+            for (index, card) in (0..).zip(&self.cards) {
+                let [column, row] = [index % columns, index / columns].map(f32::from);
+                let rect = Rect::new(
+                    content.x + column * (width + GAP),
+                    content.y + row * (height + GAP),
+                    width,
+                    height,
+                );
+                if self.preferred == Some(card.slot) {
+                    ui.controls.prefer_next();
+                }
+                let response = ui.control(rect);
+                if response.clicked {
+                    action =
+                        Some(if self.saving { Action::Save(card.slot) } else { Action::Load(card.slot) });
+                }
+                if !rect.intersect(area).is_empty() {
+                    self.loading |= card.draw(ui, pictures, rect, response.lit);
+                }
+            }
+            action
+        })
+    }
+}
+
+impl Card {
+    /// True while its thumbnail is incomplete.
+    fn draw(&self, ui: &mut Ui, pictures: &mut Pictures, rect: Rect, lit: bool) -> bool {
+        let (radius, text, accent) = (ui.small_radius(), ui.theme.text, ui.theme.accent);
+        ui.rounded(rect, radius, text.fade(if lit { 0.14 } else { 0.06 }));
+        let (line, color) = if lit { (2.0, accent) } else { (1.0, text.fade(0.1)) };
+        ui.outline(rect, radius, line, color);
+
+        let mut caption = rect.inset(INSET, INSET);
+        let picture = caption.take_top(caption.w * 9.0 / 16.0);
+        caption = caption.inset(4.0, 0.0).shift(0.0, 4.0);
+        let mut heading = caption.take_top(28.0);
+        let name = match self.slot {
+            Slot::Auto => ui.words(Label::Autosave),
+            Slot::Quick => ui.words(Label::QuickSave),
+            Slot::Number(number) => number.to_string(),
+        };
+        ui.label(&name, heading.take_left(heading.w * 0.5), SMALL.bold(), Align::Start, accent);
+        ui.fill(picture, BLACK.fade(0.25));
+        let (info, date) = match &self.state {
+            State::Saved { info, date } => (info, date),
+            State::Empty | State::Unreadable => {
+                let label =
+                    if matches!(self.state, State::Empty) { Label::EmptySlot } else { Label::Unreadable };
+                ui.label(&ui.words(label), picture.inset(12.0, 0.0), BODY, Align::Center, text.fade(0.5));
+                return false;
+            }
+        };
+        ui.label(date, heading, Format::new(15.0), Align::End, ui.muted());
+        let line =
+            info.name.as_ref().map_or_else(|| info.text.clone(), |name| format!("{name}: {}", info.text));
+        let excerpt = two_lines(ui, &line, Format::new(15.0).leading(1.35).wrap(caption.w));
+        ui.write(&excerpt, caption, ui.natural(&excerpt), text.fade(0.9));
+
+        let picture = ui.flip(picture);
+        let mut painter = Painter::new(ui, pictures, Detail::Thumbnail);
+        painter.draw(&info.stage, picture);
+        painter.incomplete
+    }
+}
+
+/// The start of a line, with an ellipsis where it is cut.
+fn two_lines(ui: &mut Ui, line: &str, format: Format) -> Rc<Text> {
+    let mut text = ui.plain(line, format);
+    while let Some(third) = text.lines.get(2) {
+        let mut kept = text.source.text.get(..third.range.start).unwrap_or_default().trim_end().to_owned();
+        kept.pop();
+        text = ui.plain(&format!("{}…", kept.trim_end()), format);
+    }
+    text
+}

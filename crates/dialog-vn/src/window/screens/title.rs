@@ -1,0 +1,96 @@
+//! The title screen and the end card.
+
+use super::{Action, CAN_QUIT, Tab, game_title};
+use crate::{
+    Layer, Picture, Playthrough, Slot, StageView, Theme,
+    labels::Label,
+    text::{Format, Role},
+    window::{
+        geometry::{Paint, Rect},
+        story::advanced,
+        ui::{Align, Ui},
+        widgets::BODY,
+    },
+};
+
+/// The name of the title's picture and music in a game whose theme names none.
+pub(in crate::window) const DEFAULT_NAME: &str = "title";
+const ROW: f32 = 50.0;
+
+pub(in crate::window) fn backdrop(theme: &Theme, play: &Playthrough) -> StageView {
+    let picture = play.picture(theme.title_image.as_deref().unwrap_or(DEFAULT_NAME));
+    // Only a picture that was asked for by name deserves a placeholder.
+    let wanted = theme.title_image.is_some() || !matches!(picture, Picture::Missing(_));
+    let backgrounds = wanted.then_some(Layer { picture, alpha: 1.0, offset: 0.0 });
+    StageView { backgrounds: backgrounds.into_iter().collect(), ..StageView::default() }
+}
+
+pub(in crate::window) fn show(ui: &mut Ui, play: &Playthrough, latest: Option<Slot>) -> Option<Action> {
+    let mut items = Vec::from_iter(latest.map(|slot| (Label::Continue, Action::Load(slot))));
+    items.push((Label::NewGame, Action::Start));
+    items.extend([Tab::Load, Tab::Settings, Tab::Controls].map(|tab| (tab.label(), Action::Open(tab))));
+    items.extend(CAN_QUIT.then_some((Label::Quit, Action::Quit)));
+
+    // The column stays on the left in every language, because the picture is composed around it.
+    let view = ui.view();
+    let shade = ui.theme.panel.opaque();
+    for (x, from, to) in [(0.0, 0.62, 0.42), (260.0, 0.42, 0.12), (520.0, 0.12, 0.0)] {
+        let [from, to] = [from, to].map(|alpha| shade.fade(alpha));
+        ui.canvas.gradient(Rect { x, w: 260.0, ..view }, [from, to, to, from]);
+    }
+    let margin = (view.w * 0.07).min(110.0);
+    let align = if ui.rtl { Align::End } else { Align::Start };
+    let mut column = ui.flip(Rect::new(margin, 48.0, (view.w - 2.0 * margin).min(540.0), view.h - 104.0));
+    let mut menu = column.take_bottom(ROW * items.len() as f32);
+    if ui.theme.show_title {
+        heading(ui, game_title(play), column.inset(0.0, 20.0), align);
+    }
+
+    let mut action = None;
+    let row = ui.flip(Rect { x: margin - 20.0, w: 290.0, ..menu });
+    ui.controls.prefer_next();
+    for (label, picked) in items {
+        let rect = Rect { y: menu.take_top(ROW).y, h: ROW, ..row };
+        let response = ui.control(rect);
+        let ink = if response.lit { ui.key_cap(rect.inset(0.0, 2.0), true) } else { ui.theme.text };
+        ui.label(&ui.words(label), rect.inset(20.0, 0.0), Format::new(24.0), align, ink);
+        action = action.or(response.clicked.then_some(picked));
+    }
+    action
+}
+
+/// Writes the title as large as fits, with a rule under it.
+fn heading(ui: &mut Ui, title: &str, room: Rect, align: Align) {
+    let mut format = Format::new(68.0).bold().role(Role::Title).leading(1.16).wrap(room.w);
+    let longest_word = title.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
+    let mut text = ui.plain(title, format);
+    while format.size > 24.0 && (text.height > room.h - 30.0 || is_split(ui, longest_word, format)) {
+        format.size -= 4.0;
+        text = ui.plain(title, format);
+    }
+    let rect = Rect { y: room.y + (room.h - text.height - 30.0) * 0.45, ..room };
+    ui.write(&text, rect, align, ui.theme.text);
+    let x = if align == Align::Start { rect.x + 4.0 } else { rect.right() - 68.0 };
+    ui.rounded(Rect::new(x, rect.y + text.height + 22.0, 64.0, 4.0), 2.0, ui.theme.accent);
+}
+
+/// A long word, or a title with no spaces, is better a little smaller than broken in two.
+fn is_split(ui: &mut Ui, word: &str, format: Format) -> bool {
+    format.size > 44.0 && ui.plain(word, format).lines.len() > 1
+}
+
+pub(in crate::window) fn end_card(ui: &mut Ui, play: &Playthrough) -> Option<Action> {
+    let mut card = Rect::around(ui.view().center(), 420.0, 200.0);
+    let format = Format::new(60.0).bold().role(Role::Title);
+    ui.label(&ui.words(Label::TheEnd), card.take_top(110.0), format, Align::Center, ui.theme.text);
+
+    let read = play.completion();
+    let bar = Rect { h: 4.0, ..card.take_top(18.0).narrowed(280.0) };
+    ui.rounded(bar, 2.0, ui.theme.text.fade(0.2));
+    ui.rounded(Rect { w: bar.w * read, ..bar }, 2.0, ui.theme.accent);
+    let mut caption = card.take_top(32.0).narrowed(bar.w);
+    let percent = format!("{}%", (read * 100.0).floor());
+    ui.label(&percent, caption.take_right(60.0), BODY, Align::End, ui.theme.accent);
+    ui.label(&ui.words(Label::StoryRead), caption, BODY, Align::Start, ui.muted());
+    advanced(ui).then_some(Action::Title)
+}
