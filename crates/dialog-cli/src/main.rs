@@ -13,6 +13,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "dlg", version, max_term_width = 100)]
 enum Command {
+    /// Play a story in a window or in the terminal
+    Play(Box<commands::play::Args>),
     /// Print the catalog of texts to translate
     Extract(commands::extract::Args),
     /// Print the parsed script as JSON
@@ -21,6 +23,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Play(args) => commands::play::run(&args),
         Command::Extract(args) => commands::extract::run(args),
         Command::Dump(args) => commands::dump::run(args),
     };

@@ -13,6 +13,14 @@ pub(crate) fn error(message: impl Display) {
     labelled("error", AnsiColor::BrightRed, message);
 }
 
+pub(crate) fn warning(message: impl Display) {
+    labelled("warning", AnsiColor::BrightYellow, message);
+}
+
+pub(crate) fn note(message: impl Display) {
+    labelled("note", AnsiColor::BrightCyan, message);
+}
+
 /// Prints findings with their excerpts, and how many there were if that is not plain to see.
 pub(crate) fn diagnostics(diagnostics: &Diagnostics) {
     to_stderr(format_args!("{}", diagnostics.render(true)));

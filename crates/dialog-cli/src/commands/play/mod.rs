@@ -1,0 +1,72 @@
+//! `dlg play`
+
+mod json;
+mod opening;
+mod route;
+mod terminal;
+
+use std::path::PathBuf;
+
+use dialog_core::Game;
+use dialog_vn::{FolderStorage, Playthrough};
+
+use self::{opening::Opening, route::Route};
+use crate::{failure::Failure, output, target::ReadOptions};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A script, a project's folder or a pack [default: the built-in demo]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    options: ReadOptions,
+    /// Play in the terminal
+    #[arg(long)]
+    text: bool,
+    /// Print one JSON object an event; never wait, read input or touch the player's saves
+    #[arg(long, conflicts_with = "text")]
+    json: bool,
+    /// With --json, save to this file where play stops
+    #[arg(long, value_name = "FILE", requires = "json")]
+    save: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Where to begin")]
+    opening: Opening,
+    #[command(flatten, next_help_heading = "Scripted answers (without --json, you take over after them)")]
+    route: Route,
+}
+
+pub(crate) fn run(args: &Args) -> Result<(), Failure> {
+    let game = match &args.path {
+        Some(path) => Game::open_as(path, args.options.format)?,
+        None => return Err(Failure::Usage("name a script or a project to play".into())),
+    };
+    if args.json {
+        return json::play(game, args);
+    }
+    let mut play = open(game);
+    args.opening.prepare(&mut play)?;
+    if args.opening.is_given() || args.route.is_given() {
+        args.opening.begin(&mut play, None)?;
+        args.route.fast_forward(&mut play, args.opening.seed())?;
+    }
+    // The window is opened here, unless `args.text` is set or there is no display.
+    if !args.text {
+        output::note("there is no display, so the story plays in the terminal");
+    }
+    terminal::play(play)
+}
+
+/// A playthrough with the player's own saves and settings.
+fn open(game: Game) -> Playthrough {
+    match FolderStorage::for_game(&game) {
+        Ok(storage) => Playthrough::open(game, storage),
+        Err(error) => {
+            output::warning(format_args!("saves will last only until you quit: {error}"));
+            Playthrough::new(game)
+        }
+    }
+}
+
+/// The error that stopped the script, if one did.
+fn check(play: &Playthrough) -> Result<(), Failure> {
+    play.error().map_or(Ok(()), |error| Err(error.clone().into()))
+}

@@ -1,0 +1,131 @@
+//! The flags that say where and how a game begins.
+
+use std::path::{Path, PathBuf};
+
+use dialog_core::{Fit, Host, Locale, Program, Stored, Suggester, Type, Value, limits, read_at_most};
+use dialog_vn::{Playthrough, SavedGame, Start};
+
+use crate::{failure::Failure, output};
+
+#[derive(clap::Args)]
+pub(super) struct Opening {
+    /// Begin at this node
+    #[arg(long, value_name = "NODE", conflicts_with = "load", allow_hyphen_values = true)]
+    start: Option<String>,
+    /// Go on from a file that --save wrote
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Play in this language, such as `fr` or `pt-BR`
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<Locale>,
+    /// Give a variable its first value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Seed the random rolls [default with --json: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Decide the outcomes of the first random rolls
+    #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true)]
+    rolls: Vec<i64>,
+}
+
+struct Rolls(std::vec::IntoIter<i64>);
+
+impl Host for Rolls {
+    fn roll(&mut self, low: i64, high: i64) -> Option<i64> {
+        let roll = self.0.next()?;
+        if !(low..=high).contains(&roll) {
+            output::warning(format_args!(
+                "--rolls gives {roll} for a roll from {low} to {high}, so chance decides"
+            ));
+        }
+        Some(roll)
+    }
+}
+
+impl Opening {
+    /// Whether play begins in a given way, and so not at the title screen.
+    pub(super) fn is_given(&self) -> bool {
+        self.start.is_some() || self.load.is_some() || self.seed.is_some() || !self.set.is_empty()
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    /// Sets the language and the rolls.
+    pub(super) fn prepare(&self, play: &mut Playthrough) -> Result<(), Failure> {
+        if let Some(locale) = &self.lang {
+            let offered = play.game().languages();
+            if !locale.fallbacks().any(|locale| offered.contains(&locale)) {
+                let offered: Vec<_> = offered.iter().map(Locale::as_str).collect();
+                output::warning(format_args!(
+                    "the game is not in `{locale}`; it is in {}",
+                    offered.join(", ")
+                ));
+            }
+            play.use_language(play.game().language(locale)?);
+        }
+        if !self.rolls.is_empty() {
+            play.set_host(Rolls(self.rolls.clone().into_iter()));
+        }
+        Ok(())
+    }
+
+    /// Starts or loads the game, and says how a save fitted.
+    pub(super) fn begin(
+        &self,
+        play: &mut Playthrough,
+        default_seed: Option<u64>,
+    ) -> Result<Option<Fit>, Failure> {
+        let program = play.game().program().clone();
+        let variables =
+            self.set.iter().map(|setting| assignment(&program, setting)).collect::<Result<Vec<_>, _>>()?;
+        let refused = |refusal: dialog_core::Refusal| Failure::Usage(refusal.to_string());
+        if let Some(path) = &self.load {
+            // A save has its own values for all but the persistent ones.
+            variables
+                .into_iter()
+                .try_for_each(|(name, value)| play.set_variable(&name, value))
+                .map_err(refused)?;
+            return play.restore(read_save(path)?).map(Some).map_err(|error| cannot_load(path, error));
+        }
+        if let Some(node) = self.start.as_deref().filter(|node| program.node(node).is_none()) {
+            return Err(unknown("node", node, program.nodes().map(|node| program.node_name(node))));
+        }
+        let start = Start { node: self.start.clone(), seed: self.seed.or(default_seed), variables };
+        play.start_with(&start).map(|()| None).map_err(refused)
+    }
+}
+
+pub(super) fn read_save(path: &Path) -> Result<SavedGame, Failure> {
+    let bytes = read_at_most(path, limits::FILE_BYTES + 1).map_err(|error| cannot_load(path, error))?;
+    SavedGame::from_bytes(&bytes).map_err(|error| cannot_load(path, error))
+}
+
+fn cannot_load(path: &Path, reason: impl std::fmt::Display) -> Failure {
+    Failure::Files(format!("cannot load {}: {reason}", path.display()))
+}
+
+/// Reads `NAME=VALUE`, the value as the variable's own type.
+fn assignment(program: &Program, setting: &str) -> Result<(String, Value), Failure> {
+    let wrong = |why: &str| Failure::Usage(format!("`--set {setting}` {why}"));
+    let (name, text) = setting.split_once('=').ok_or_else(|| wrong("has no value; write NAME=VALUE"))?;
+    let name = name.trim().trim_start_matches('$');
+    let variable = program
+        .variable(name)
+        .ok_or_else(|| unknown("variable", name, program.variables().map(|it| it.name)))?;
+    let value = match program.variable_info(variable).kind {
+        Type::Bool => {
+            Value::Bool(text.trim().to_lowercase().parse().map_err(|_| wrong("needs `true` or `false`"))?)
+        }
+        Type::Number => Value::Number(text.trim().parse().map_err(|_| wrong("needs a number"))?),
+        Type::Text => text.into(),
+    };
+    Ok((name.into(), value))
+}
+
+fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
+    let hint = Suggester::default().nearest(name, known).map(|near| format!("; did you mean `{near}`?"));
+    Failure::Usage(format!("the story has no {kind} named `{name}`{}", hint.unwrap_or_default()))
+}

@@ -1,0 +1,174 @@
+//! `dlg play --text`: a story in the terminal.
+//!
+//! Input from a pipe may leave out the presses of Enter: an answer that comes early plays on to its menu or
+//! prompt, and so does the end of the input.
+
+mod commands;
+mod keyboard;
+mod screen;
+
+use std::{cell::Cell, io, rc::Rc};
+
+use dialog_vn::{Notice, Phase, Playthrough};
+
+use self::{keyboard::Keyboard, screen::Screen};
+use super::route::{Patience, pick};
+use crate::{failure::Failure, output};
+
+struct Terminal {
+    play: Playthrough,
+    screen: Screen,
+    keyboard: Keyboard,
+    patience: Patience,
+    /// Whether the script has changed scene since the last line.
+    new_scene: Rc<Cell<bool>>,
+    /// The playthrough's revision that was last printed.
+    printed: Option<u64>,
+}
+
+pub(super) fn play(mut play: Playthrough) -> Result<(), Failure> {
+    let new_scene = Rc::new(Cell::new(false));
+    let flag = new_scene.clone();
+    play.on_command(move |command| flag.set(flag.get() || matches!(command.name, "scene" | "cutscene")));
+    let (screen, keyboard, patience) = (Screen::new(), Keyboard::new(), Patience::new(&play));
+    let mut terminal = Terminal { play, screen, keyboard, patience, new_scene, printed: None };
+    let result = terminal.run().and_then(|()| super::check(&terminal.play));
+    terminal.play.leave();
+    terminal.report();
+    result
+}
+
+impl Terminal {
+    fn run(&mut self) -> Result<(), Failure> {
+        self.greet()?;
+        loop {
+            self.show()?;
+            if !self.play.can_save() {
+                return Ok(());
+            }
+            if self.keyboard.is_live && self.play.phase() != Phase::Line {
+                self.play.autosave();
+                self.report();
+                self.screen.caret()?;
+            }
+            let Some(typed) = self.keyboard.read(self.play.script_delay()) else { return self.finish() };
+            if self.keyboard.is_live && !typed.is_empty() {
+                self.screen.gap()?;
+            }
+            self.patience.reset();
+            match commands::parse(&typed, self.play.phase() == Phase::Prompt) {
+                Some((commands::Command::Quit, _)) => return Ok(()),
+                Some((command, argument)) => self.obey(command, argument)?,
+                None => self.respond(&typed)?,
+            }
+        }
+    }
+
+    fn greet(&mut self) -> io::Result<()> {
+        if self.keyboard.is_live {
+            self.screen.heading(self.play.language().translate(self.play.game().title()))?;
+            self.screen.aside("Enter goes on, and a number picks an option. `help` lists the rest.")?;
+            if self.play.phase() == Phase::Title && self.play.latest_slot().is_some() {
+                self.screen.aside("`continue` goes on from where you left off.")?;
+            }
+            self.screen.gap()?;
+        }
+        if self.play.phase() == Phase::Title {
+            self.play.start();
+        }
+        self.new_scene.set(false);
+        Ok(())
+    }
+
+    /// Prints what the story waits on, unless that is already the last thing printed.
+    fn show(&mut self) -> Result<(), Failure> {
+        // A wait lets a picture be seen, and here there is none.
+        while self.play.phase() == Phase::Wait {
+            self.spend()?;
+            self.play.move_on();
+        }
+        self.report();
+        let Self { play, screen, .. } = self;
+        if self.printed.replace(play.revision()) == Some(play.revision()) {
+            return Ok(());
+        }
+        if self.new_scene.take() && play.backlog_len() > 1 && play.phase() != Phase::Ended {
+            screen.aside("* * *")?;
+            screen.gap()?;
+        }
+        match (play.phase(), play.line(), play.prompt()) {
+            (Phase::Line, Some(line), _) => screen.entry(line)?,
+            (Phase::Menu, ..) => screen.menu(play.menu())?,
+            (_, _, Some(prompt)) => {
+                screen.text(&prompt.text)?;
+                if !prompt.default.is_empty() {
+                    screen.aside(format_args!("Enter alone answers \"{}\".", prompt.default))?;
+                }
+            }
+            (Phase::Ended, ..) => {
+                screen.heading(play.language().translate("The End"))?;
+                screen.aside(format_args!(
+                    "You have read {:.0}% of the story.",
+                    (play.completion() * 100.0).floor()
+                ))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn respond(&mut self, typed: &str) -> Result<(), Failure> {
+        if !self.keyboard.is_live && !typed.is_empty() {
+            self.play_on(usize::MAX)?;
+        }
+        let complaint = match (self.play.phase(), typed.trim_end_matches('.').parse()) {
+            (Phase::Line, _) if typed.is_empty() => {
+                self.play.move_on();
+                return Ok(());
+            }
+            (Phase::Line, _) => "Enter goes on. `help` lists the commands.".into(),
+            (Phase::Menu, Ok(number)) => match pick(&mut self.play, number) {
+                Ok(()) => return Ok(()),
+                Err(why) => format!("You cannot pick {number}: {why}."),
+            },
+            (Phase::Menu, _) if !typed.is_empty() => {
+                "Type an option's number. `help` lists the commands.".into()
+            }
+            (Phase::Prompt, _) if !self.play.answer(typed) => "That is too long.".into(),
+            _ => return Ok(()),
+        };
+        Ok(self.screen.aside(complaint)?)
+    }
+
+    /// The input is over. A story that goes round in circles is followed only as far as it can have new lines.
+    fn finish(&mut self) -> Result<(), Failure> {
+        if self.keyboard.is_live {
+            return Ok(self.screen.gap()?);
+        }
+        self.play_on(10 * self.play.game().program().line_count())
+    }
+
+    /// Prints lines without waiting, up to the next menu or prompt.
+    fn play_on(&mut self, most: usize) -> Result<(), Failure> {
+        for _ in 0..most {
+            if self.play.phase() != Phase::Line {
+                break;
+            }
+            self.spend()?;
+            self.play.move_on();
+            self.show()?;
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self) -> Result<(), Failure> {
+        self.patience.spend(&self.play, "give the loop a way out, or a menu inside it")
+    }
+
+    /// Pictures and sounds are of no concern here.
+    fn report(&mut self) {
+        let matters =
+            |notice: &&Notice| !matches!(notice, Notice::MissingPicture(_) | Notice::LetterCase(..));
+        self.play.take_notices().iter().filter(matters).for_each(output::warning);
+    }
+}
