@@ -30,8 +30,11 @@ pub(crate) fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "--deny warnings").run()?;
     for folder in OUTSIDE {
         cmd!(sh, "cargo fmt --manifest-path {folder}/Cargo.toml --check").run()?;
-        cmd!(sh, "cargo clippy --manifest-path {folder}/Cargo.toml --all-targets --all-features -- --deny warnings")
-            .run()?;
+        cmd!(
+            sh,
+            "cargo clippy --manifest-path {folder}/Cargo.toml --all-targets --all-features -- --deny warnings"
+        )
+        .run()?;
     }
     Ok(())
 }

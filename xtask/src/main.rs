@@ -41,9 +41,11 @@ fn main() -> Result<()> {
         Task::Build => Ok(cmd!(sh, "cargo build --release --package dialog-cli").run()?),
         Task::Test { no_skip } => checks::test(&sh, no_skip),
         Task::Lint => checks::lint(&sh),
-        Task::Bench { args } => {
-            Ok(cmd!(sh, "cargo run --release --manifest-path xtask/bench/Cargo.toml --features peers -- {args...}").run()?)
-        }
+        Task::Bench { args } => Ok(cmd!(
+            sh,
+            "cargo run --release --manifest-path xtask/bench/Cargo.toml --features peers -- {args...}"
+        )
+        .run()?),
         Task::Assets => Ok(cmd!(sh, "cargo run --release --manifest-path xtask/assets/Cargo.toml").run()?),
     }
 }

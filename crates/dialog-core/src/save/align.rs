@@ -11,16 +11,17 @@ pub(super) const MATCH: i32 = 3;
 pub(super) const EDIT: i32 = -1;
 
 /// For each position in `now`, the best score of lining up all of `then` with what comes before that position.
-/// Unless `is_whole`, `then` is only the end of what stood there, so it may start anywhere.
-pub(super) fn scores(then: impl Iterator<Item = u32>, is_whole: bool, now: &[u32]) -> Vec<i32> {
+/// Unless `is_whole`, `then` is only the end of what stood there, so it may start anywhere. Twins of the
+/// `sought` op count for little, since their order is the very thing in doubt.
+pub(super) fn scores(then: impl Iterator<Item = u32>, sought: u32, is_whole: bool, now: &[u32]) -> Vec<i32> {
     let mut row: Vec<i32> =
         (0..=now.len() as i32).map(|skipped| if is_whole { skipped * EDIT } else { 0 }).collect();
     for old in then {
-        let mut diagonal = row[0];
+        let (mut diagonal, matched) = (row[0], if old == sought { 1 } else { MATCH });
         row[0] += EDIT;
         for (index, &new) in now.iter().enumerate() {
             let paired = if old == new {
-                MATCH
+                matched
             } else if same_kind(old, new) {
                 EDIT
             } else {

@@ -19,6 +19,8 @@ use crate::{
 const WINDOW: usize = 48;
 /// How much of a line's text is remembered, in bytes.
 const TEXT: usize = 160;
+/// How many nodes with the same words are remembered.
+const TWIN_NODES: usize = 64;
 /// How many other nodes are tried when the position is not in its own.
 const OTHER_NODES: usize = 6;
 
@@ -34,9 +36,10 @@ pub(super) struct Anchor {
     after: Vec<u32>,
     /// The start of its text, by which a rewording is told from a new line.
     text: EcoString,
-    /// How many ops had its fingerprint, itself included.
-    twins_in_node: u32,
-    twins_in_story: u32,
+    /// How many ops of its node had its fingerprint, itself included.
+    twins: u32,
+    /// The first other nodes that had its words too: a hash of each one's name, and how often.
+    twins_elsewhere: Vec<(u32, u32)>,
 }
 
 /// What became of an [`Anchor`]'s op.
@@ -65,19 +68,36 @@ impl Landing {
 
 impl Anchor {
     pub(super) fn new(program: &Program, op: OpId) -> Self {
-        let twins = twins(&program.tables.fingerprints, program.fingerprint(op));
-        Self::with_twins(program, op, twins, twins_in_node(program, op))
+        const CHUNK: usize = 256;
+        let fingerprint = program.fingerprint(op);
+        // Counting through a chunk is vectorised, and most chunks have no twin.
+        let chunks = program
+            .tables
+            .fingerprints
+            .chunks(CHUNK)
+            .enumerate()
+            .filter(|(_, chunk)| count(chunk, fingerprint) > 0);
+        let ops = chunks.flat_map(|(index, chunk)| (index * CHUNK..).zip(chunk));
+        Self::among(program, op, ops.filter(|&(_, &other)| other == fingerprint).map(|(at, _)| OpId::at(at)))
     }
 
-    /// For many anchors at once: counts through the program's index in place of a scan.
-    pub(super) fn indexed(program: &Program, op: OpId) -> Self {
-        let twins = program.ops_like(program.fingerprint(op)).len() as u32;
-        Self::with_twins(program, op, twins, if twins == 1 { 1 } else { twins_in_node(program, op) })
-    }
-
-    fn with_twins(program: &Program, op: OpId, twins_in_story: u32, twins_in_node: u32) -> Self {
+    /// As [`new`](Self::new), given every op that has the same fingerprint.
+    pub(super) fn among(program: &Program, op: OpId, alike: impl Iterator<Item = OpId>) -> Self {
         let node = program.node_of(op);
         let (all, place) = (program.node_fingerprints(node), op.index() - program.entry(node).index());
+        let mut twins_elsewhere = Vec::<(u32, u32)>::new();
+        let others = alike
+            .take_while(|_| is_distinctive(all[place]))
+            .map(|op| program.node_of(op))
+            .filter(|&it| it != node);
+        for name in others.map(|other| name_hash(program, other)) {
+            let is_full = twins_elsewhere.len() == TWIN_NODES;
+            match twins_elsewhere.last_mut().filter(|(last, _)| *last == name) {
+                Some((_, count)) => *count += 1,
+                None if is_full => break,
+                None => twins_elsewhere.push((name, 1)),
+            }
+        }
         Self {
             node: program.node_name(node).into(),
             node_hash: program.node_hash(node),
@@ -86,8 +106,8 @@ impl Anchor {
             before: all[place.saturating_sub(WINDOW)..place].to_vec(),
             after: all[place + 1..].iter().take(WINDOW).copied().collect(),
             text: text_of(program, op).into(),
-            twins_in_node,
-            twins_in_story,
+            twins: count(all, all[place]),
+            twins_elsewhere,
         }
     }
 
@@ -100,66 +120,64 @@ impl Anchor {
         }
         let named = program.node(&self.node);
         let at_home = named.map(|node| self.land_in(program, node));
+        let has_words = is_distinctive(self.fingerprint);
+        if let Some((landing, _)) = at_home.filter(|(landing, _)| landing.is_exact() && has_words) {
+            return Some(landing);
+        }
         let (votes, words) =
             finder.holding(self.before.iter().chain(&self.after).copied().chain([self.fingerprint]));
         let votes_at_home =
             votes.iter().find(|(node, _)| Some(*node) == named).map_or(0, |&(_, count)| count);
-        // A menu is the same menu only beside some of the same words.
-        let is_home = is_distinctive(self.fingerprint) || votes_at_home > 0 || votes.is_empty();
-        if let Some((landing, _)) = at_home.filter(|(landing, _)| landing.is_exact() && is_home) {
-            return Some(landing);
-        }
-
-        // If a twin has gone from the story, the op may be that one, and a match elsewhere proves nothing.
-        let twins_now = program.ops_like(self.fingerprint).len() as u32;
-        let is_intact = !is_distinctive(self.fingerprint) || twins_now >= self.twins_in_story;
-        let only =
-            program.ops_like(self.fingerprint).next().filter(|_| twins_now == 1 && self.twins_in_story == 1);
-        if let Some(op) =
-            only.filter(|&op| is_distinctive(self.fingerprint) && text_of(program, op) == self.text)
-        {
+        let only = Some(program.ops_like(self.fingerprint))
+            .filter(|ops| ops.len() == 1)
+            .and_then(|mut ops| ops.next());
+        let was_unique = has_words && self.twins == 1 && self.twins_elsewhere.is_empty();
+        if let Some(op) = only.filter(|&op| was_unique && text_of(program, op) == self.text) {
             return Some(Landing::Found(op));
         }
+
         let same_content = finder.with_content(self.node_hash).map(|node| (node, words));
-        let mut elsewhere: Vec<_> = (same_content.into_iter())
-            .chain(
-                votes
-                    .into_iter()
-                    .filter(|&(node, _)| Some(node) != same_content.map(|it| it.0))
-                    .take(OTHER_NODES),
-            )
-            .filter(|&(node, count)| {
-                Some(node) != named && (count * 2 > words || (count >= 3 && is_intact) || words == 0)
-            })
-            .map(|(node, count)| (self.land_in(program, node), count))
+        let by_words =
+            votes.into_iter().filter(|&(node, _)| same_content.is_none_or(|(same, _)| node != same));
+        let mut elsewhere: Vec<_> = (same_content.into_iter().chain(by_words.take(OTHER_NODES)))
+            .filter(|&(node, _)| Some(node) != named && !self.had_the_words(program, node))
+            .filter(|&(_, count)| words == 0 || (count > votes_at_home && (count * 2 > words || count >= 3)))
+            .map(|(node, _)| self.land_in(program, node))
+            .filter(|(_, score)| at_home.is_none_or(|(_, home)| *score > home))
             .collect();
-        elsewhere.sort_by_key(|&((_, score), _)| std::cmp::Reverse(score));
-        let is_clear = elsewhere.get(1).is_none_or(|second| second.0.1 < elsewhere[0].0.1);
-        match (elsewhere.first().copied(), at_home) {
-            (Some(((landing, score), count)), home)
-                if home.is_none_or(|(_, home)| score > home && count > votes_at_home) =>
+        elsewhere.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
+        let is_well_supported = |score: i32| score * 2 >= (self.before.len() + self.after.len()) as i32;
+        match elsewhere[..] {
+            [] => at_home.map(|(landing, _)| landing),
+            [(Landing::Found(op), best), ref others @ ..]
+                if !is_well_supported(best) || others.first().is_some_and(|&(_, second)| second == best) =>
             {
-                match (landing.is_exact(), is_intact && is_clear, home) {
-                    (true, true, _) => Some(landing),
-                    // The words went nowhere: they were in both nodes, and have been cut from this one.
-                    (true, false, Some((home, _))) if !is_intact => Some(home),
-                    (true, false, _) => Some(Landing::Replaced(landing.op())),
-                    (false, ..) => Some(landing),
-                }
+                Some(Landing::Replaced(op))
             }
-            (_, home) => home.map(|(landing, _)| landing),
+            [(landing, _), ..] => Some(landing),
         }
+    }
+
+    /// Whether another node had the op's words, as often as now, when the save was made. Then they are its own.
+    fn had_the_words(&self, program: &Program, node: NodeId) -> bool {
+        let then = self.twins_elsewhere.iter().find(|(name, _)| *name == name_hash(program, node));
+        then.is_some_and(|&(_, then)| count(program.node_fingerprints(node), self.fingerprint) <= then)
     }
 
     /// The best landing inside one node, and its score.
     fn land_in(&self, program: &Program, node: NodeId) -> (Landing, i32) {
         let (now, entry) = (program.node_fingerprints(node), program.entry(node));
         let op = |place: usize| OpId::at(entry.index() + place);
-        let before =
-            align::scores(self.before.iter().copied(), self.before.len() >= self.place as usize, now);
+        let before = align::scores(
+            self.before.iter().copied(),
+            self.fingerprint,
+            self.before.len() >= self.place as usize,
+            now,
+        );
         let reversed: Vec<_> = now.iter().rev().copied().collect();
         let reaches_end = self.after.last().is_none_or(|&last| Kind::Return.has(last));
-        let mut after = align::scores(self.after.iter().rev().copied(), reaches_end, &reversed);
+        let mut after =
+            align::scores(self.after.iter().rev().copied(), self.fingerprint, reaches_end, &reversed);
         after.reverse();
         let around = |place: usize| before[place] + after[place + 1];
 
@@ -193,12 +211,10 @@ impl Anchor {
         let rival = rewording.map_or(gone.0, |(score, _)| score.max(gone.0));
 
         match (twins.as_slice(), rewording) {
-            (&[(score, place)], _) if self.twins_in_node <= 1 => (Landing::Found(op(place)), score),
+            (&[(score, place)], _) if self.twins <= 1 => (Landing::Found(op(place)), score),
             // With no twin lost, the op is one of them however the lines around it have moved.
-            (&[(score, place), ref others @ ..], _)
-                if score >= rival || twins.len() as u32 >= self.twins_in_node =>
-            {
-                let has_all = twins.len() as u32 >= self.twins_in_node;
+            (&[(score, place), ref others @ ..], _) if score >= rival || twins.len() as u32 >= self.twins => {
+                let has_all = twins.len() as u32 >= self.twins;
                 let is_clear = others.first().is_none_or(|&(second, _)| score > second - 2 * EDIT)
                     && (has_all || score > rival);
                 (if is_clear { Landing::Found(op(place)) } else { Landing::Replaced(op(place)) }, score)
@@ -219,12 +235,12 @@ impl Anchor {
     }
 }
 
-fn twins(all: &[u32], fingerprint: u32) -> u32 {
+fn count(all: &[u32], fingerprint: u32) -> u32 {
     all.iter().map(|&other| u32::from(other == fingerprint)).sum()
 }
 
-fn twins_in_node(program: &Program, op: OpId) -> u32 {
-    twins(program.node_fingerprints(program.node_of(op)), program.fingerprint(op))
+fn name_hash(program: &Program, node: NodeId) -> u32 {
+    Kind::Goto.fingerprint(program.node_name(node))
 }
 
 fn text_of(program: &Program, op: OpId) -> &str {

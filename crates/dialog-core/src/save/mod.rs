@@ -245,7 +245,7 @@ impl Program {
             if let Some(same) = finder.unchanged(self.node_name(node), self.node_hash(node)) {
                 return Ok((Fit::Exact, OpId(later.entry(same).0 + point.0 - self.entry(node).0)));
             }
-            let anchor = Anchor::indexed(self, point);
+            let anchor = Anchor::among(self, point, self.ops_like(self.fingerprint(point)));
             let landing = anchor.land(&finder).ok_or(FitError::NodeGone(anchor.node))?;
             Ok((if landing.is_exact() { Fit::Exact } else { Fit::Moved }, landing.op()))
         })

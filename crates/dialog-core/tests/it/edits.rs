@@ -1,0 +1,246 @@
+//! Saves that meet an edited story.
+
+use std::sync::Arc;
+
+use dialog_core::{Event, Fit, ReadMarks, Runner};
+use fastrand::Rng;
+
+use crate::play::{compile, describe, play, start};
+
+/// Plays `before` up to the event `until`, and then the rest of `after` from a save made there.
+fn resume(before: &str, answers: &[usize], until: &str, after: &str) -> String {
+    let (mut runner, mut answers) = (start(before), answers.iter());
+    loop {
+        let event = runner.next().unwrap();
+        assert!(!matches!(event, Event::End), "play never showed `{until}`");
+        if describe(event) == until && answers.len() == 0 {
+            break;
+        } else if matches!(event, Event::Menu(_)) {
+            runner.choose(answers.next().unwrap() - 1).unwrap();
+        }
+    }
+    match runner.swap_program(compile(after)) {
+        Ok(fit) => format!("{fit}: {}", play(&mut runner, &[]).join(" | ")),
+        Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn a_rewording_is_told_from_a_new_line_beside_it() {
+    let before = ":: A\nOne.\nThe ferry is late tonight.\nEnd.";
+    let after = ":: A\nOne.\nA gull lands.\nThe ferry is very late tonight!\nEnd.";
+    assert_eq!(
+        resume(before, &[], "The ferry is late tonight.", after),
+        "moved: The ferry is very late tonight! | End. | END"
+    );
+}
+
+#[test]
+fn effects_run_once_whichever_side_of_a_lost_line_they_are() {
+    let before = ":: A\n<<set $g += 1>>\nLost.\n<<set $g += 10>>\nHas $g.";
+    assert_eq!(
+        resume(before, &[], "Lost.", ":: A\n<<set $g += 2>>\n<<set $g += 10>>\nHas $g."),
+        "moved: Has 11. | END"
+    );
+    assert_eq!(
+        resume(before, &[], "Lost.", ":: A\n<<set $g += 2>>\nNew.\n<<set $g += 20>>\nHas $g."),
+        "moved: New. | Has 21. | END"
+    );
+}
+
+#[test]
+fn a_deleted_branch_does_not_lead_into_its_sibling() {
+    let before = ":: A\n-> X\n  x\n-> Y\n  y\n-> Z\n  <<give z>>\n  z\nAfter.";
+    assert_eq!(
+        resume(before, &[2], "y", ":: A\n-> X\n  x\n-> Z\n  <<give z>>\n  z\nAfter."),
+        "moved: After. | END"
+    );
+}
+
+#[test]
+fn a_deleted_line_is_not_mistaken_for_its_twin() {
+    let before = ":: A\nAsk.\nYes.\nAsk again.\nYes.\nDone.\n:: B\nYes.";
+    assert_eq!(
+        resume(before, &[], "Yes.", ":: A\nAsk.\nAsk again.\nYes.\nDone.\n:: B\nYes."),
+        "moved: Ask again. | Yes. | Done. | END"
+    );
+    let before = ":: A\nOne.\nYes.\nTwo.\n:: B\nOne.\nYes.\nTwo.\nElse.";
+    assert_eq!(
+        resume(before, &[], "Yes.", ":: A\nOne.\nTwo.\n:: B\nOne.\nYes.\nTwo.\nElse."),
+        "moved: Two. | END"
+    );
+}
+
+#[test]
+fn a_passage_split_in_two_is_followed() {
+    let after = ":: A\nOne.\n<<goto \"B\">>\n:: B\nTwo.\n-> X\n-> Y";
+    assert_eq!(resume(":: A\nOne.\nTwo.\n-> X\n-> Y", &[], "Two.", after), "exact: Two. | ? X / Y");
+    assert_eq!(resume(":: A\nOne.\nTwo.\n-> X\n-> Y", &[], "? X / Y", after), "exact: ? X / Y");
+}
+
+#[test]
+fn a_renamed_passage_keeps_its_visits_marks_and_locals() {
+    let body = "<<set _n to 4>>\n-> Ask <<once>>\n  <<again>>\n-> Go _n <<= visited()>>";
+    let (before, after) = (format!(":: Old\n{body}"), format!(":: Start\n:: New\nAdded.\n{body}"));
+    assert_eq!(resume(&before, &[1], "? Go 4 1", &after), "exact: ? Go 4 1");
+}
+
+#[test]
+fn a_once_option_stays_used_when_reworded_below_a_new_one() {
+    let before = ":: A\n-> Tape <<once>>\n  On tape.\n  <<again>>\n-> Go";
+    let after = ":: A\n-> Map <<once>>\n  On map.\n-> That tape <<once>>\n  On tape.\n  <<again>>\n-> Go";
+    assert_eq!(resume(before, &[1], "? Go", after), "exact: ? Map / Go");
+}
+
+#[test]
+fn a_saved_menu_of_links_shows_the_links_of_today() {
+    let rest = "\n:: In\n[[Lent->Z]]\n:: Z";
+    let before = format!(
+        ":: A\n<<set $on to true>>\n[[Keep->Z]] [[Cut->Z]] [[Old words->Z]]\n<<include \"In\">>{rest}"
+    );
+    let after = ":: A\n<<set $on to true>>\n<<if $on>>[[New->Z]]<<else>>[[Never->Z]]<</if>>\n[[Keep->Z]] [[New words->Z]]\n\
+        <<include \"In\">>\n:: In\n[[Lent again->Z]]\n:: Z";
+    assert_eq!(
+        resume(&before, &[], "? Keep / Cut / Old words / Lent", after),
+        "exact: ? New / Keep / New words / Lent again"
+    );
+}
+
+#[test]
+fn a_call_returns_although_it_was_renamed_or_removed() {
+    let before = ":: A\n<<set $n++>>\n<<call \"Shop\">>\nBack $n.\n:: Shop\nIn.";
+    assert_eq!(
+        resume(before, &[], "In.", ":: A\n<<set $n++>>\n<<call \"Store\">>\nBack $n.\n:: Store\nIn."),
+        "exact: In. | Back 1. | END"
+    );
+    assert_eq!(
+        resume(before, &[], "In.", ":: A\n<<set $n++>>\nBack $n.\n:: Shop\nIn."),
+        "exact: In. | Back 1. | END"
+    );
+}
+
+#[test]
+fn a_variable_that_changed_type_keeps_what_it_can() {
+    let after = ":: A\n<<set $met to 0, $n to \"\">>\nHi.\n$met <<= $n + 1>>";
+    assert_eq!(
+        resume(":: A\n<<set $met to true, $n to 4>>\nHi.", &[], "Hi.", after),
+        "exact: Hi. | 1 41 | END"
+    );
+}
+
+#[test]
+fn a_refused_save_leaves_the_game_as_it_was() {
+    let mut runner = start(":: A\nOne.\nTwo.");
+    runner.next().unwrap();
+    let error = runner.swap_program(compile(":: B\nOther.")).unwrap_err();
+    assert_eq!(error.to_string(), "the save was made in `A`, and nothing of that is left in this story");
+    assert_eq!(play(&mut runner, &[]), ["Two.", "END"]);
+}
+
+#[test]
+fn read_marks_and_kept_lines_outlive_edits() {
+    let mut runner = start(
+        ":: A\n<<set $n to 1>>\nKept $n.\nYes.\nReworded.\nMoved.\n<<set $n to 2>><<end>>\nYes.\nUnread.",
+    );
+    let (mut marks, mut kept) = (ReadMarks::new(runner.program().clone()), Vec::new());
+    while let Event::Line(line) = runner.next().unwrap() {
+        assert!(marks.insert(line.op().unwrap()));
+        kept.push(line.keep());
+    }
+    assert_eq!(marks.completion(), 4.0 / 6.0);
+
+    let mut later = start(
+        ":: B\n<<set $n to 3>>\nNew.\nKept $n.\nYes.\nReworded!\nYes.\nUnread.\n<<goto \"C\">>\n:: C\nMoved.",
+    );
+    let mut carried = ReadMarks::new(later.program().clone());
+    carried.merge(&marks.save());
+    let redrawn: Vec<_> = kept
+        .iter()
+        .map(|line| later.line(&later.restore_line(&runner.save_line(line))).to_string())
+        .collect();
+    assert_eq!(redrawn, ["Kept 1.", "Yes.", "Reworded.", "Moved."]);
+    let mut read = Vec::new();
+    while let Event::Line(line) = later.next().unwrap() {
+        read.push(carried.contains(line.op().unwrap()));
+    }
+    assert_eq!(read, [false, true, true, false, false, false, true]);
+}
+
+/// A story as named lists of lines. Each line has a number that edits keep, written as an `#id:` tag, which plays
+/// no part in how a save finds it.
+#[derive(Clone)]
+struct Draft(Vec<(String, Vec<(u32, String)>)>);
+
+impl Draft {
+    fn line(random: &mut Rng) -> (u32, String) {
+        let repeated = ["Yes.", "No.", "...", "I see.", "What?"];
+        let text = if random.u8(..10) < 3 {
+            repeated[random.usize(..5)].into()
+        } else {
+            format!("Line {}.", random.u32(..))
+        };
+        (random.u32(..), text)
+    }
+
+    fn node(random: &mut Rng) -> (String, Vec<(u32, String)>) {
+        (format!("N{}", random.u32(..)), (0..random.usize(3..30)).map(|_| Self::line(random)).collect())
+    }
+
+    fn runner(&self) -> Runner {
+        let lines = |lines: &[(u32, String)]| {
+            lines.iter().map(|(id, text)| format!("{text} #id:{id}\n")).collect::<String>()
+        };
+        let script: String =
+            self.0.iter().map(|(name, body)| format!(":: {name}\n{}", lines(body))).collect();
+        Runner::idle(Arc::new(compile(&script)))
+    }
+
+    /// Makes one edit that leaves the line `kept` alone. Half of them are in its own node.
+    fn edit(&mut self, kept: u32, random: &mut Rng) {
+        let home = self.0.iter().position(|(_, lines)| lines.iter().any(|line| line.0 == kept)).unwrap();
+        let [node, other] = [(); 2].map(|()| if random.bool() { home } else { random.usize(..self.0.len()) });
+        let at = random.usize(..=self.0[node].1.len());
+        let is_free = self.0[node].1.get(at).is_some_and(|line| line.0 != kept);
+        match random.u8(..16) {
+            0..4 => self.0[node].1.insert(at, Self::line(random)),
+            4..7 if is_free => _ = self.0[node].1.remove(at),
+            7..10 if is_free => self.0[node].1[at].1 += "!",
+            10..12 if is_free => {
+                let line = self.0[node].1.remove(at);
+                let to = random.usize(..=self.0[other].1.len());
+                self.0[other].1.insert(to, line);
+            }
+            12 => self.0.swap(node, other),
+            13 => self.0[node].0 += "x",
+            14 if node != home => _ = self.0.remove(node),
+            _ => self.0.push(Self::node(random)),
+        }
+    }
+}
+
+#[test]
+fn random_edits_leave_saves_exact_and_never_wrongly_so() {
+    const SAVES: u64 = 1000;
+    let mut exact = 0;
+    for seed in 0..SAVES {
+        let mut random = Rng::with_seed(seed);
+        let mut draft = Draft((0..4).map(|_| Draft::node(&mut random)).collect());
+        let (mut runner, at) = (draft.runner(), random.usize(..draft.0[0].1.len()));
+        runner.start(&draft.0[0].0).unwrap();
+        (0..=at).for_each(|_| _ = runner.next().unwrap());
+        let kept = draft.0[0].1[at].0;
+        (0..random.u8(1..10)).for_each(|_| draft.edit(kept, &mut random));
+
+        let mut later = draft.runner();
+        if later.restore(&runner.save()) == Ok(Fit::Exact) {
+            let Ok(Event::Line(line)) = later.next() else { panic!("seed {seed} resumed on no line") };
+            assert_eq!(
+                line.id(),
+                Some(kept.to_string().as_str()),
+                "seed {seed} claimed to be exact on another line"
+            );
+            exact += 1;
+        }
+    }
+    assert!(exact * 100 >= SAVES * 99, "only {exact} of {SAVES} saves were exact");
+}
