@@ -61,6 +61,18 @@ impl Line {
 }
 
 impl Paragraph {
+    /// Moves lines that start at the left edge to the middle, or to the side that they are read from.
+    pub(super) fn align(&mut self, centered: bool) {
+        let share = if centered { 0.5 } else { f32::from(self.rtl) };
+        for line in &mut self.lines {
+            let shift = share * (self.width - line.clusters.last().map_or(0.0, |last| last.right));
+            line.glyphs.iter_mut().for_each(|glyph| glyph.x += shift);
+            for cluster in &mut line.clusters {
+                (cluster.left, cluster.right) = (cluster.left + shift, cluster.right + shift);
+            }
+        }
+    }
+
     /// Where each page of this height begins, but for the first. A page holds at least a line.
     pub(crate) fn page_breaks(&self, height: f32) -> Vec<usize> {
         let mut top = 0.0;

@@ -199,20 +199,10 @@ impl Typesetter {
 
     /// Lines are evenly spaced whatever fonts they fall back on, so that a box always holds as many.
     fn flatten(&mut self, layout: &Layout<Ink>, source: &StyledText, format: Format) -> Paragraph {
-        let inked = |line: &parley::Line<Ink>| {
-            line.metrics().advance - format.wrap.map_or(0.0, |_| line.metrics().hanging_advance)
-        };
-        let width = layout.lines().map(|line| inked(&line)).fold(0.0, f32::max);
         let pitch = format.size * format.leading;
-        let mut paragraph =
-            Paragraph { width, size: format.size, rtl: layout.is_rtl(), ..Paragraph::default() };
+        let mut paragraph = Paragraph { size: format.size, rtl: layout.is_rtl(), ..Paragraph::default() };
         for laid in layout.lines() {
-            let slack = width - inked(&laid);
-            let mut x = match (format.centered, paragraph.rtl) {
-                (true, _) => slack / 2.0,
-                (false, true) => slack,
-                (false, false) => 0.0,
-            };
+            let mut x = 0.0;
             let (range, top) = (laid.text_range(), paragraph.height);
             let rubies_before = |at| source.rubies.partition_point(|ruby| ruby.range.start < at);
             let has_ruby = rubies_before(range.end) > rubies_before(range.start);
@@ -250,9 +240,10 @@ impl Typesetter {
                     }
                 }
             }
-            paragraph.height = line.bottom;
+            (paragraph.width, paragraph.height) = (paragraph.width.max(x), line.bottom);
             paragraph.lines.push(line);
         }
+        paragraph.align(format.centered);
         paragraph
     }
 
