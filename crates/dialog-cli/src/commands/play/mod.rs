@@ -4,13 +4,14 @@ mod json;
 mod opening;
 mod route;
 mod terminal;
+mod window;
 
 use std::path::PathBuf;
 
 use dialog_core::Game;
 use dialog_vn::{FolderStorage, Playthrough};
 
-use self::{opening::Opening, route::Route};
+use self::{opening::Opening, route::Route, window::Outcome};
 use crate::{failure::Failure, output, target::ReadOptions};
 
 #[derive(clap::Args)]
@@ -42,17 +43,24 @@ pub(crate) fn run(args: &Args) -> Result<(), Failure> {
     if args.json {
         return json::play(game, args);
     }
+    if !args.text {
+        match window::play(|| prepare(game.clone(), args))? {
+            Outcome::Played => return Ok(()),
+            Outcome::NoDisplay => output::note("there is no display, so the story plays in the terminal"),
+        }
+    }
+    terminal::play(prepare(game, args)?)
+}
+
+/// A playthrough at the title screen, or wherever the flags lead.
+fn prepare(game: Game, args: &Args) -> Result<Playthrough, Failure> {
     let mut play = open(game);
     args.opening.prepare(&mut play)?;
     if args.opening.is_given() || args.route.is_given() {
         args.opening.begin(&mut play, None)?;
         args.route.fast_forward(&mut play, args.opening.seed())?;
     }
-    // The window is opened here, unless `args.text` is set or there is no display.
-    if !args.text {
-        output::note("there is no display, so the story plays in the terminal");
-    }
-    terminal::play(play)
+    Ok(play)
 }
 
 /// A playthrough with the player's own saves and settings.
