@@ -1,6 +1,7 @@
 //! The project's chores. Run `cargo xtask` to list them.
 
 mod checks;
+mod fuzz;
 
 use std::path::Path;
 
@@ -29,6 +30,8 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Fuzz the parsers, the loaders and the runner
+    Fuzz(fuzz::Args),
     /// Render the demo's pictures and sounds from their sources
     Assets,
 }
@@ -46,6 +49,7 @@ fn main() -> Result<()> {
             "cargo run --release --manifest-path xtask/bench/Cargo.toml --features peers -- {args...}"
         )
         .run()?),
+        Task::Fuzz(args) => fuzz::run(&sh, &args),
         Task::Assets => Ok(cmd!(sh, "cargo run --release --manifest-path xtask/assets/Cargo.toml").run()?),
     }
 }

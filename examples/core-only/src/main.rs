@@ -1,4 +1,4 @@
-//! Plays a story with `dialog-core` alone, as your own engine would: `cargo run -p core-only`.
+//! Plays a story with `dialog-core` alone, as your own engine would: `cargo run -p example-core-only`.
 
 use std::{error::Error, io};
 
@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn Error>> {
                 runner.answer(&answer?)?;
             }
             Event::Menu(menu) => {
-                menu.options().enumerate().for_each(|(index, option)| println!("  {index}. {}", option.label));
+                menu.options()
+                    .enumerate()
+                    .for_each(|(index, option)| println!("  {index}. {}", option.label));
                 let Some(answer) = typed.next() else { return Ok(()) };
                 // A pick that is refused changes nothing, so the next step gives the menu again.
                 if let Err(refusal) = runner.choose(answer?.trim().parse().unwrap_or(usize::MAX)) {

@@ -7,7 +7,11 @@ use std::{
 
 #[test]
 fn it_plays_to_the_end() {
-    let mut game = Command::new(env!("CARGO_BIN_EXE_core-only")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut game = Command::new(env!("CARGO_BIN_EXE_example-core-only"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     game.stdin.take().unwrap().write_all(b"Kit\n0\nnonsense\n0\n").unwrap();
     let said = String::from_utf8(game.wait_with_output().unwrap().stdout).unwrap();
     assert!(said.contains("Ferryman: Much like this one, Kit, but with you on it."), "{said}");

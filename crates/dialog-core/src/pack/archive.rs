@@ -123,7 +123,7 @@ impl Archive {
         let mut medium = self.medium.lock().unwrap_or_else(PoisonError::into_inner);
         medium.seek(SeekFrom::Start(self.body_start + section.start))?;
         medium.read_exact(&mut bytes)?;
-        if xxh3_64(&bytes) == section.checksum { Ok(bytes) } else { Err(PackError::DAMAGED) }
+        if xxh3_64(&bytes) == section.checksum || cfg!(fuzzing) { Ok(bytes) } else { Err(PackError::DAMAGED) }
     }
 }
 

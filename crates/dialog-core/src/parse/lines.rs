@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Parsed, Source, Span, Story,
-    story::{Node, StatementKind, Text},
+    story::{Key, Node, StatementKind, Text},
 };
 
 /// One line of straight dialogue.
@@ -36,7 +36,8 @@ pub fn parse_dialogue_lines(source: impl Into<Source>) -> Parsed<Vec<DialogueLin
 
 pub(super) fn parse_story(source: &Source) -> Parsed<Story> {
     let line = |speaker: Option<&str>, text: &str, span| {
-        StatementKind::Line { speaker: speaker.map(Into::into), text: Text::plain(text) }.at(span)
+        StatementKind::Line { speaker: speaker.map(Into::into), text: Text::plain(Key::within(source, text)) }
+            .at(span)
     };
     read(source, line).map(|body| Node::script(source, body).into())
 }

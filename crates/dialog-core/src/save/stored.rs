@@ -73,7 +73,9 @@ pub trait Stored: Serialize + DeserializeOwned {
             return Err(StoredError::TooLarge(Self::NAME));
         } else if version > Self::VERSION {
             return Err(StoredError::Newer(Self::NAME));
-        } else if u64::from_le_bytes(*checksum) != xxh3_64_with_seed(payload, version.into()) {
+        } else if u64::from_le_bytes(*checksum) != xxh3_64_with_seed(payload, version.into())
+            && !cfg!(fuzzing)
+        {
             return Err(damaged());
         }
         let payload = Payload { bytes: payload, name: Self::NAME };

@@ -3,6 +3,7 @@
 //! Games rarely need these types. They are for new front ends, and for tools that read scripts.
 
 mod expr;
+mod key;
 mod statement;
 mod text;
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 pub(crate) use self::text::{Argument, Template};
 pub use self::{
     expr::{Expr, ExprKind, Operator, Variable},
+    key::Key,
     statement::{Assignment, Branch, Choice, Input, Items, Order, Statement, StatementKind, Target},
     text::{Syntax, Tags, Text},
 };

@@ -3,14 +3,14 @@
 use ecow::EcoString;
 use serde::Serialize;
 
-use super::Expr;
+use super::{Expr, Key};
 use crate::{Locale, text::Part};
 
 /// Something that a player reads: a line, an option's label, a prompt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Text {
     /// The text as written, without speaker, tags and macros that show nothing. It is the catalog key.
-    pub key: EcoString,
+    pub key: Key,
     /// The rules by which it and its translations are read.
     #[serde(skip)]
     pub syntax: Syntax,
@@ -74,7 +74,7 @@ pub(crate) struct Argument {
 
 impl Text {
     /// A text with no markup, which is its own catalog key.
-    pub fn plain(text: impl Into<EcoString>) -> Self {
+    pub fn plain(text: impl Into<Key>) -> Self {
         Self { key: text.into(), ..Self::default() }
     }
 

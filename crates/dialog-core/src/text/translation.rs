@@ -33,7 +33,7 @@ pub(crate) fn bind_translation<'a>(
     let mut report = Reporter::new(&source);
     let text = parse_text(source.text(), syntax, &mut report);
     let text = report.finish(text).into_result().map_err(InvalidTranslation::Syntax)?;
-    let Some(template) = text.template else { return Ok(vec![Part::Text(text.key)]) };
+    let Some(template) = text.template else { return Ok(vec![Part::Text(text.key.as_str().into())]) };
 
     // An expression that the source has twice, such as a roll of dice, has two values, used in turn.
     let mut unused = HashMap::<&str, std::collections::VecDeque<u32>>::default();

@@ -45,7 +45,11 @@ fn any_text_stays_within_its_width_and_every_page_within_its_height() {
         let width = f32::from(random.u16(80..600));
         let paragraph = typesetter.set(&StyledText::plain(&text), Format::new(25.0).wrap(width));
         let words = |line: &paragraph::Line| (&text[line.range.clone()], line.extent(&line.range));
-        assert!(paragraph.width < width + 0.1, "{:?} in {width}", Vec::from_iter(paragraph.lines.iter().map(words)));
+        assert!(
+            paragraph.width < width + 0.1,
+            "{:?} in {width}",
+            Vec::from_iter(paragraph.lines.iter().map(words))
+        );
         let edges = [vec![0], paragraph.page_breaks(120.0), vec![text.len()]].concat();
         let pages: Vec<_> = edges.windows(2).map(|page| paragraph.lines_in(&(page[0]..page[1]))).collect();
         assert!(pages.iter().all(|lines| (1..=3).contains(&lines.len())), "{text:?} in {width}");

@@ -6,7 +6,7 @@ use super::{InlineIf, Kind, Plural, Token, argument};
 use crate::{
     PluralCategory, limits,
     parse::Reporter,
-    story::{Argument, Syntax, Template, Text},
+    story::{Argument, Key, Syntax, Template, Text},
     text::{Mark, Part},
 };
 
@@ -18,7 +18,7 @@ pub(in crate::parse) fn compose<'s>(
     report: &mut Reporter<'s>,
 ) -> Text {
     if let ([Token { kind: Kind::Text, written }], []) = (tokens, carried) {
-        return Text { syntax, ..Text::plain(written.trim()) };
+        return Text { syntax, ..Text::plain(Key::within(report.source, written.trim())) };
     }
     let mut key = String::new();
     write_key(tokens, &mut key);
