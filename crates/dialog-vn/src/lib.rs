@@ -45,6 +45,7 @@
 //! | `audio` | `audio::Speakers`: Ogg Vorbis, MP3, WAV, XM and MOD on the machine's sound device |
 //! | `text` | `TextMeasure`: how a line fits the game's box in its real fonts, with no graphics |
 //! | `window` | `Player`, the whole game in a window, and `DialogBox`, only the box over your macroquad scene |
+//! | `tracker` | `Tracker`: the samples of XM and MOD, for a mixer of your own |
 
 mod archive;
 #[cfg(feature = "audio")]
@@ -62,6 +63,8 @@ mod storage;
 #[cfg(feature = "text")]
 mod text;
 mod theme;
+#[cfg(feature = "tracker")]
+mod tracker;
 #[cfg(feature = "window")]
 mod window;
 
@@ -81,5 +84,7 @@ pub use storage::{FolderStorage, MemoryStorage, Storage};
 #[cfg(feature = "text")]
 pub use text::{TextFit, TextMeasure};
 pub use theme::Theme;
+#[cfg(feature = "tracker")]
+pub use tracker::Tracker;
 #[cfg(feature = "window")]
 pub use window::{DialogBox, Player, Reloader, ShownText, WindowError};

@@ -13,10 +13,8 @@ use symphonia::core::{
     formats::{FormatReader, TrackType, probe::Hint},
     io::MediaSourceStream,
 };
-use xmrs::prelude::Module;
-use xmrsplayer::xmrsplayer::XmrsPlayer;
 
-use super::SAMPLE_RATE;
+use crate::Tracker;
 
 const TRACKER_CHUNK: usize = 1024;
 
@@ -29,14 +27,6 @@ pub(super) enum DecodeError {
     Module,
     #[error("it holds no sound")]
     Empty,
-}
-
-self_cell::self_cell! {
-    struct Tracker {
-        owner: Module,
-        #[not_covariant]
-        dependent: XmrsPlayer,
-    }
 }
 
 enum Source {
@@ -54,9 +44,13 @@ pub(super) struct Chunks {
 impl Chunks {
     /// A module that is opened `looping` never ends, since it knows where to loop to.
     pub(super) fn open(path: &GamePath, bytes: Arc<[u8]>, looping: bool) -> Result<Self, DecodeError> {
-        let (mut source, sample_rate) = match path.extension().map(str::to_ascii_lowercase).as_deref() {
-            Some("xm" | "mod") => (open_module(&bytes, looping)?, SAMPLE_RATE),
-            _ => open_sampled(bytes)?,
+        let (mut source, sample_rate) = if Tracker::plays(path) {
+            (
+                Source::Tracker(Tracker::open(&bytes, looping).ok_or(DecodeError::Module)?),
+                Tracker::SAMPLE_RATE,
+            )
+        } else {
+            open_sampled(bytes)?
         };
         let first = source.next().ok_or(DecodeError::Empty)?;
         Ok(Self { source, first: Some(first), sample_rate })
@@ -69,15 +63,6 @@ impl Iterator for Chunks {
     fn next(&mut self) -> Option<Vec<Frame>> {
         self.first.take().or_else(|| self.source.next())
     }
-}
-
-fn open_module(bytes: &[u8], looping: bool) -> Result<Source, DecodeError> {
-    let module = Module::load(bytes).map_err(|_| DecodeError::Module)?;
-    Ok(Source::Tracker(Tracker::new(module, |module| {
-        let mut player = XmrsPlayer::new(module, SAMPLE_RATE, 0);
-        player.set_max_loop_count(usize::from(!looping));
-        player
-    })))
 }
 
 fn open_sampled(bytes: Arc<[u8]>) -> Result<(Source, u32), DecodeError> {
@@ -95,11 +80,9 @@ impl Source {
     /// The next chunk, which is never empty.
     fn next(&mut self) -> Option<Vec<Frame>> {
         let frames: Vec<_> = match self {
-            Self::Tracker(tracker) => tracker.with_dependent_mut(|_, player| {
-                let level = |sample: i16| f32::from(sample) / 32768.0;
-                let samples = std::iter::from_fn(|| player.sample(true)).take(TRACKER_CHUNK);
-                samples.map(|(left, right)| Frame::new(level(left), level(right))).collect()
-            }),
+            Self::Tracker(tracker) => {
+                tracker.take(TRACKER_CHUNK).map(|(left, right)| Frame::new(left, right)).collect()
+            }
             Self::Sampled { format, decoder, track } => loop {
                 let packet = format.next_packet().ok()??;
                 if packet.track_id != *track {

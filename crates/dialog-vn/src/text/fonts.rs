@@ -84,6 +84,11 @@ impl Fonts {
             || (self.load_system() && self.context.collection.family_id(name).is_some())
     }
 
+    /// Keeps the system's fonts from ever being listed.
+    pub(super) fn forgo_system(&mut self) {
+        self.system_loaded = true;
+    }
+
     /// Listing the system's fonts is slow, so it waits until a character needs one. True the first time.
     pub(super) fn load_system(&mut self) -> bool {
         let first = !std::mem::replace(&mut self.system_loaded, true);

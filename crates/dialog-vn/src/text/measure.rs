@@ -2,7 +2,7 @@
 
 use dialog_core::{Diagnostics, Game, Locale, StyledText};
 
-use super::{Format, Typesetter};
+use super::{Format, Typesetter, fonts::Fonts};
 use crate::Theme;
 
 /// The dialogue box in a view of some size. The window and [`TextMeasure`] share it, so they agree.
@@ -59,9 +59,20 @@ pub struct TextFit {
 impl TextMeasure {
     /// Loads the game's theme and fonts.
     pub fn new(game: &Game) -> Result<Self, Diagnostics> {
+        Self::with_fonts(game, |_| {})
+    }
+
+    /// As [`new`](Self::new), but as in a browser, which lends the player none of its machine's fonts.
+    pub fn without_system_fonts(game: &Game) -> Result<Self, Diagnostics> {
+        Self::with_fonts(game, Fonts::forgo_system)
+    }
+
+    fn with_fonts(game: &Game, prepare: fn(&mut Fonts)) -> Result<Self, Diagnostics> {
         let theme = Theme::of(game)?;
+        let mut fonts = Fonts::new(&theme);
+        prepare(&mut fonts);
         let metrics = BoxMetrics::new(&theme, [1280.0, 720.0], 1.0);
-        Ok(Self { typesetter: Typesetter::new(game, &theme), metrics })
+        Ok(Self { typesetter: Typesetter::with_fonts(game, &theme, fonts), metrics })
     }
 
     /// A message for each font file that cannot be used and each family that the theme names in vain.

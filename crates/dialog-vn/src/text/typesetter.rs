@@ -102,7 +102,10 @@ pub(crate) struct Typesetter {
 
 impl Typesetter {
     pub(crate) fn new(game: &Game, theme: &Theme) -> Self {
-        let mut fonts = Fonts::new(theme);
+        Self::with_fonts(game, theme, Fonts::new(theme))
+    }
+
+    pub(super) fn with_fonts(game: &Game, theme: &Theme, mut fonts: Fonts) -> Self {
         let mut problems = Vec::new();
         for path in Assets::new(&**game.files()).fonts() {
             match game.files().read(path).map(|bytes| fonts.add(bytes)) {

@@ -28,6 +28,7 @@ const NAP: Duration = Duration::from_millis(80);
 const LONGEST_STEP: Duration = Duration::from_millis(250);
 
 type Observer = Box<dyn FnMut(&[ShownText])>;
+type Hook = Box<dyn FnMut(&mut Playthrough)>;
 
 /// A complete visual-novel player: title, story, saves, history and settings.
 ///
@@ -41,6 +42,7 @@ pub struct Player {
     app: App,
     reloads: Option<(Sender<Reload>, Receiver<Reload>)>,
     observer: Option<(Observer, Vec<ShownText>)>,
+    after_frame: Option<Hook>,
     /// Something has been drawn.
     opened: bool,
     failure: Option<WindowError>,
@@ -80,7 +82,7 @@ impl Player {
     pub fn with_playthrough(play: Playthrough) -> Result<Self, WindowError> {
         let theme = Theme::of(play.game()).map_err(WindowError::Theme)?;
         let app = App::new(play, theme, Box::new(platform::local_date));
-        Ok(Self { app, reloads: None, observer: None, opened: false, failure: None })
+        Ok(Self { app, reloads: None, observer: None, after_frame: None, opened: false, failure: None })
     }
 
     /// Says whether a window can be opened here, without opening one.
@@ -103,6 +105,11 @@ impl Player {
     pub fn on_screen_change(&mut self, observer: impl FnMut(&[ShownText]) + 'static) {
         self.app.ui.shown = Some(Vec::new());
         self.observer = Some((Box::new(observer), Vec::new()));
+    }
+
+    /// Calls `hook` after each frame, for a host that follows the playthrough or acts on it.
+    pub fn on_frame(&mut self, hook: impl FnMut(&mut Playthrough) + 'static) {
+        self.after_frame = Some(Box::new(hook));
     }
 
     /// Opens a window and plays until the reader quits or closes it, which autosaves. Call it on the main
@@ -154,6 +161,7 @@ impl Player {
         backend.set_fullscreen(app.play.settings().fullscreen);
         app.ui.warnings.append(&mut app.pictures.warnings);
         app.ui.print_warnings();
+        self.after_frame.iter_mut().for_each(|hook| hook(&mut app.play));
 
         // A second frame settles whatever the first one measured, such as the focus of a new list.
         let next = if had_input { Some(Duration::ZERO) } else { app.next_frame() };
