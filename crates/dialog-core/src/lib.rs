@@ -73,7 +73,10 @@ pub use crate::{
     compile::{Character, Declarations},
     diagnostic::{Diagnostic, Diagnostics, Parsed, Related, Severity, Suggester, printable},
     files::{Files, GamePath, MemoryFiles, PathError},
-    parse::{DialogueLine, Format, FormatError, MACROS, parse_dialogue_lines, parse_twee},
+    parse::{
+        Cutscene, DialogueLine, Format, FormatError, MACROS, Page, ezlang, parse_cutscene,
+        parse_dialogue_lines, parse_twee,
+    },
     program::Program,
     run::{
         Change, Command, Event, Fault, Frame, Host, KeptLine, Line, Menu, MenuOption, Prompt, Refusal,

@@ -16,6 +16,7 @@ pub use self::declarations::{Character, Declarations};
 use self::variables::Variables;
 use crate::{
     Diagnostic, Diagnostics, Parsed, Program, Source, Span, Story, Suggester, Type,
+    ezlang::LABEL_MARK,
     program::{
         ChoiceId, NodeId, Op, OpId, Scope, SpeakerId,
         fingerprint::Kind,
@@ -190,6 +191,10 @@ impl<'a> Compiler<'a> {
             return node;
         }
         let name = &target.node;
+        if self.outside_nodes.is_none() && self.story.nodes[self.node.index()].kind == NodeKind::Script {
+            self.unknown_jump(target);
+            return self.node;
+        }
         let help = match self.suggester.nearest(name, self.story.nodes.iter().map(|node| node.name.as_str()))
         {
             Some(other) => format!("did you mean `{other}`?"),
@@ -203,6 +208,32 @@ impl<'a> Compiler<'a> {
         };
         self.error("unknown-node", target.span, format!("there is no node named `{name}`"), help);
         self.node
+    }
+
+    /// Only Ezlang jumps from a script, and its writers know labels and files rather than nodes.
+    fn unknown_jump(&mut self, target: &Target) {
+        let names = self.story.nodes.iter().map(|node| node.name.as_str());
+        let (script, label) = target.node.split_once(LABEL_MARK).unwrap_or((&target.node, ""));
+        let (message, near, help) = if self.nodes.contains_key(script) {
+            let labels =
+                names.map(|name| name.strip_prefix(script).and_then(|it| it.strip_prefix(LABEL_MARK)));
+            (
+                format!("the script `{script}` has no label `{label}`"),
+                self.suggester
+                    .nearest(label, labels.map(Option::unwrap_or_default))
+                    .filter(|it| !it.is_empty()),
+                format!("add the line `@{label}`, or name the label's file with `script:`"),
+            )
+        } else {
+            let help = "put the file beside this one".into();
+            (format!("there is no script named `{script}`"), self.suggester.nearest(script, names), help)
+        };
+        self.error(
+            "unknown-node",
+            target.span,
+            message,
+            near.map_or(help, |it| format!("did you mean `{it}`?")),
+        );
     }
 
     fn emit(&mut self, op: Op, fingerprint: u32, span: Span) -> OpId {

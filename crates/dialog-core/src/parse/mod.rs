@@ -1,6 +1,8 @@
 //! The script formats. Each parser returns what it understood, and every diagnostic.
 
+mod cutscene;
 mod expr;
+pub mod ezlang;
 mod inline;
 mod lines;
 mod report;
@@ -11,6 +13,7 @@ mod twee;
 use std::{fmt, str::FromStr};
 
 pub use self::{
+    cutscene::{Cutscene, Page, parse_cutscene},
     inline::MACROS,
     lines::{DialogueLine, parse_dialogue_lines},
     twee::parse_twee,
@@ -27,6 +30,10 @@ pub enum Format {
     Twee,
     /// Twee with Harlowe's macros, whatever its `StoryData` says.
     Harlowe,
+    /// Ezlang, in `.ez`, or in `.txt` in an ezgal game.
+    Ezlang,
+    /// A cutscene, in `.cutscene`.
+    Cutscene,
 }
 
 /// The text that does not name a [`Format`].
@@ -36,7 +43,7 @@ pub struct FormatError(pub String);
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 3] = [Self::Lines, Self::Twee, Self::Harlowe];
+    pub const ALL: [Self; 5] = [Self::Lines, Self::Twee, Self::Harlowe, Self::Ezlang, Self::Cutscene];
 
     /// The name that it prints as and parses from.
     pub fn name(self) -> &'static str {
@@ -44,6 +51,8 @@ impl Format {
             Self::Lines => "lines",
             Self::Twee => "twee",
             Self::Harlowe => "harlowe",
+            Self::Ezlang => "ezlang",
+            Self::Cutscene => "cutscene",
         }
     }
 
@@ -52,6 +61,8 @@ impl Format {
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "dlg" => Some(Self::Lines),
             "twee" | "tw" => Some(Self::Twee),
+            "ez" => Some(Self::Ezlang),
+            "cutscene" => Some(Self::Cutscene),
             _ => None,
         }
     }
@@ -62,12 +73,15 @@ impl Format {
     }
 
     /// Reads a script. A Twee passage is a node, and a file of another format is a node named by its stem.
+    /// Each label of an Ezlang script starts a further node, `stem@label`.
     pub fn parse(self, source: impl Into<Source>) -> Parsed<Story> {
         let source = source.into();
         match self {
             Self::Lines => lines::parse_story(&source),
             Self::Twee => twee::parse_story(&source, Syntax::Twee),
             Self::Harlowe => twee::parse_story(&source, Syntax::Harlowe),
+            Self::Ezlang => ezlang::parse_story(&source),
+            Self::Cutscene => cutscene::parse_story(&source),
         }
     }
 }

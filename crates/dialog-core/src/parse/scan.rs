@@ -7,6 +7,14 @@ use winnow::{
     token::{any, none_of, one_of, take_while},
 };
 
+/// The colon, and its wide form in Chinese and Japanese text.
+pub(crate) const COLONS: [char; 2] = [':', '：'];
+
+/// A number that is 0 or more.
+pub(crate) fn seconds(text: &str) -> Option<f32> {
+    text.parse().ok().filter(|number: &f32| number.is_finite() && number.is_sign_positive())
+}
+
 /// Runs a parser on the front of `input`, which stays as it was if the parser does not match.
 pub(crate) fn eat<'s, O>(input: &mut &'s str, parser: impl Parser<&'s str, O, EmptyError>) -> Option<O> {
     opt(parser).parse_next(input).ok().flatten()

@@ -2,6 +2,7 @@
 
 mod config;
 mod decode;
+mod ezgal;
 mod folder;
 mod game;
 
@@ -24,7 +25,7 @@ pub use self::{
 use crate::{
     Declarations, Diagnostics, Files, Format, GamePath, Parsed, Source, Story, limits,
     parse::{Reporter, parse_text},
-    story::{Syntax, Term},
+    story::{Node, Syntax, Term},
 };
 
 /// The folders beside a lone script in which its assets are looked for, besides those that it names.
@@ -96,6 +97,13 @@ impl Project {
         } else if path.ends_with(CONFIG_FILE) {
             return Self::open_folder(if parent == Path::new("") { Path::new(".") } else { parent }, format);
         }
+        if let Some(game) = ezgal::game_of(path) {
+            // A script of an ezgal game stands for that game, started at the script.
+            let mut project = Self::open_folder(&game, None)?;
+            let (story, stem) = (&mut project.story.value, path.file_stem().unwrap_or_default());
+            story.start = story.node(&stem.to_string_lossy()).map(Node::location);
+            return Ok(project);
+        }
         let name = path.display().to_string();
         let format =
             format.or_else(|| Format::of_file(&name)).ok_or_else(|| OpenError::UnknownFormat(path.into()))?;
@@ -106,19 +114,18 @@ impl Project {
             |folder: &str| ASSET_FOLDERS.contains(&folder) || source.text().contains(&format!("{folder}/"));
         let files = Folder::open_part(parent.into(), is_used).map_err(failed)?;
         let name = source.stem().into();
-        let project =
-            Self::assemble(Arc::new(files), name, vec![(source, format)], None, Diagnostics::default());
+        let (mut scripts, mut diagnostics) = (vec![(source, format)], Diagnostics::default());
+        ezgal::follow_jumps(&files, &mut scripts, &mut diagnostics);
+        let project = Self::assemble(Arc::new(files), name, scripts, None, diagnostics);
         Ok(Self { is_lone: true, ..project })
     }
 
     fn open_folder(path: &Path, format: Option<Format>) -> Result<Self, OpenError> {
         let failed = |error| OpenError::Io(path.into(), error);
-        let top = Folder::open_part(path.into(), |_| false).map_err(failed)?;
-        if !top
-            .list()
-            .iter()
-            .any(|file| file.as_str() == CONFIG_FILE || Format::of_file(file.as_str()).is_some())
-        {
+        let top = Folder::open_part(path.into(), |folder| folder == "script").map_err(failed)?;
+        let is_ours =
+            |file: &GamePath| file.as_str() == CONFIG_FILE || Format::of_file(file.as_str()).is_some();
+        if !top.list().iter().any(is_ours) && !ezgal::is_game(&top) {
             return Err(OpenError::NotAProject(path.into()));
         }
         let name = path
@@ -137,10 +144,12 @@ impl Project {
         let mut read =
             |path: &GamePath| Source::read(&*files, path).map_err(|error| diagnostics.push(error)).ok();
         let config = files.list().iter().find(|path| path.as_str() == CONFIG_FILE).and_then(&mut read);
-        let scripts = files
-            .list()
-            .iter()
-            .filter_map(|path| Format::of_file(path.as_str()).and_then(|it| Some((read(path)?, it))));
+        let is_ezgal = ezgal::is_game(&*files);
+        let format_of = |path: &GamePath| {
+            Format::of_file(path.as_str()).or((is_ezgal && ezgal::is_script(path)).then_some(Format::Ezlang))
+        };
+        let scripts =
+            files.list().iter().filter_map(|path| format_of(path).and_then(|it| Some((read(path)?, it))));
         let mut scripts: Vec<_> = scripts.collect();
         let twee = scripts.iter().filter(|(_, format)| *format == Format::Twee).map(|(source, _)| source);
         let dialect =
@@ -162,6 +171,9 @@ impl Project {
         let mut story = Parsed { value: Story::default(), diagnostics };
         scripts.iter().for_each(|(source, format)| story.merge(format.parse(source)));
         read_glossary(&*files, &mut story);
+        if let Err(error) = ezgal::configure(&*files, &scripts, &mut story.value) {
+            story.diagnostics.push(error);
+        }
         let source = config.unwrap_or_else(|| Source::new(CONFIG_FILE, ""));
         let config =
             Config::parse(&source).map_err(|error| story.diagnostics.push(error)).unwrap_or_default();

@@ -112,6 +112,11 @@ impl Node {
         Self { name: name.into(), kind: NodeKind::Built, ..Self::script(&Source::new(name, ""), body) }
     }
 
+    /// Its name and where that is written, as [`Story::start`] holds them.
+    pub fn location(&self) -> Located {
+        Located { text: self.name.clone(), source: self.source.clone(), span: self.span }
+    }
+
     /// Calls `visit` on every statement, in the order written.
     pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
         self.body.iter().for_each(|statement| statement.walk(&mut visit));

@@ -161,9 +161,14 @@ fn tag<'s>(input: &mut &'s str) -> Result<Tag<'s>, winnow::error::EmptyError> {
     delimited('[', (alt(('/'.value(true), "".value(false))), alpha1, opt(value)), ']').parse_next(input)
 }
 
-pub(super) fn starts_with_markup(mut text: &str) -> bool {
-    text.starts_with("[plural ")
-        || eat(&mut text, tag).is_some_and(|(_, name, _)| MarkKind::ALL.iter().any(|it| it.tag() == name))
+/// If the text starts with the tag of a style, whether that tag opens it.
+pub(in crate::parse) fn style_tag(mut text: &str) -> Option<bool> {
+    let (closes, name, _) = eat(&mut text, tag)?;
+    MarkKind::ALL.iter().any(|it| it.tag() == name).then_some(!closes)
+}
+
+pub(super) fn starts_with_markup(text: &str) -> bool {
+    text.starts_with("[plural ") || style_tag(text).is_some()
 }
 
 pub(super) fn label_and_target(inside: &str) -> (&str, &str) {

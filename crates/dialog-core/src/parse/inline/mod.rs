@@ -14,6 +14,7 @@ pub use self::macros::MACROS;
 pub(super) use self::{
     compose::compose,
     lexer::{Lexer, Setting},
+    markup::style_tag,
     pair::{pair, report_second_else},
     token::{Arm, Block, InlineIf, Kind, Link, Plural, Token, argument},
 };
@@ -24,6 +25,8 @@ use crate::story::{Syntax, Text};
 pub(crate) fn parse_text<'s>(written: &'s str, syntax: Syntax, report: &mut Reporter<'s>) -> Text {
     if syntax == Syntax::Plain {
         return Text::plain(written);
+    } else if syntax == Syntax::Markup && memchr::memchr2(b'[', b'\\', written.as_bytes()).is_none() {
+        return Text { syntax, ..Text::plain(written.trim()) };
     }
     let tokens = Lexer::new(written, syntax, Setting::Passage, report).all();
     for token in

@@ -1,0 +1,158 @@
+//! Turns a script into nodes: one for its top, and one for each label, so that every jump is a `goto`.
+
+use ecow::eco_format;
+
+use super::{
+    Cue, Entry, EntryKind, EntryOption, Jump,
+    reader::{self, EXIT, Step},
+};
+use crate::{
+    Format, Parsed, Source, Span, Story,
+    parse::Reporter,
+    story::{Choice, Node, Statement, StatementKind, Target},
+};
+
+/// What joins a script's name and a label in the name of the label's node.
+pub(crate) const LABEL_MARK: char = '@';
+
+/// The node that `{script:file}` leads to. The extension may be left out, so `1.5` is a whole name.
+pub(crate) fn script_node(file: &str) -> &str {
+    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    let is_script =
+        |extension: &str| extension.eq_ignore_ascii_case("txt") || Format::of_file(name).is_some();
+    name.rsplit_once('.').filter(|(_, extension)| is_script(extension)).map_or(name, |(stem, _)| stem)
+}
+
+pub(in crate::parse) fn parse_story(source: &Source) -> Parsed<Story> {
+    let mut report = Reporter::new(source);
+    let mut script = Script {
+        stem: source.stem(),
+        finished: Vec::new(),
+        node: Node::script(source, Vec::new()),
+        text_type: EntryKind::Dialogue,
+        on_stage: None,
+    };
+    reader::read(&mut report, |step, span| script.step(step, span));
+    script.finished.push(script.node);
+    report.finish(Story { nodes: script.finished, ..Story::default() })
+}
+
+struct Script<'s> {
+    stem: &'s str,
+    finished: Vec<Node>,
+    node: Node,
+    text_type: EntryKind,
+    /// The text type that the stage is known to be in. Play can enter a node in any.
+    on_stage: Option<EntryKind>,
+}
+
+impl Script<'_> {
+    fn step(&mut self, step: Step<'_>, span: Span) {
+        match step {
+            Step::Header(kind) => {
+                self.text_type = kind;
+                if kind == EntryKind::FullScreen && self.is_reached() {
+                    self.node.body.push(StatementKind::command("mode", ["fullscreen"]).at(span));
+                    self.on_stage = Some(kind);
+                }
+            }
+            Step::Label(label) => {
+                let name = eco_format!("{}{LABEL_MARK}{label}", self.stem);
+                if self.is_reached() {
+                    self.node.body.push(StatementKind::Goto(Target { node: name.clone(), span }).at(span));
+                }
+                let next = Node { name, span, ..Node::script(&self.node.source, Vec::new()) };
+                self.finished.push(std::mem::replace(&mut self.node, next));
+                self.on_stage = None;
+            }
+            Step::Entry(entry) => self.entry(entry),
+            Step::Exit if self.is_reached() => {
+                self.set_mode(EntryKind::Dialogue, span);
+                self.node.body.push(StatementKind::Leave.at(span));
+            }
+            Step::Exit => {}
+        }
+    }
+
+    /// Whether play can get to the end of the node so far. What nobody wrote is not added where it cannot.
+    fn is_reached(&self) -> bool {
+        let jumps = |body: &[Statement]| body.last().is_some_and(|last| last.kind.is_jump());
+        match self.node.body.last().map(|last| &last.kind) {
+            Some(StatementKind::Menu { body }) => !body
+                .iter()
+                .all(|it| matches!(&it.kind, StatementKind::Option(choice) if jumps(&choice.body))),
+            _ => !jumps(&self.node.body),
+        }
+    }
+
+    fn set_mode(&mut self, kind: EntryKind, span: Span) {
+        if self.on_stage.replace(kind) != Some(kind) {
+            let words: &[&str] =
+                if kind == EntryKind::FullScreen { &["fullscreen", "keep"] } else { &["dialogue"] };
+            self.node.body.push(StatementKind::command("mode", words).at(span));
+        }
+    }
+
+    fn entry(&mut self, entry: Entry) {
+        let Entry { kind, mut cues, speaker, mut text, options, wait, jump, span, .. } = entry;
+        if kind != EntryKind::Scene || wait.is_some() {
+            self.set_mode(self.text_type, span);
+        }
+        if let Some(text) = &mut text
+            && let Some(Cue::Voice(clip)) = cues.extract_if(.., |cue| matches!(cue, Cue::Voice(_))).last()
+        {
+            text.tags_mut().voice = Some(clip);
+        }
+        let (stem, body) = (self.stem, &mut self.node.body);
+        direct(body, cues, wait, span);
+        if let Some(text) = text {
+            body.push(StatementKind::Line { speaker, text }.at(span));
+        }
+        if !options.is_empty() {
+            let options = options.into_iter().map(|it| option(stem, it)).collect();
+            body.push(StatementKind::Menu { body: options }.at(span));
+        }
+        jump.into_iter().for_each(|jump| go(body, stem, &jump));
+    }
+}
+
+fn option(stem: &str, EntryOption { text, cues, wait, jump, span }: EntryOption) -> Statement {
+    let mut body = Vec::with_capacity(cues.len() + usize::from(jump.is_some()));
+    direct(&mut body, cues, wait, span);
+    jump.into_iter().for_each(|jump| go(&mut body, stem, &jump));
+    StatementKind::Option(Box::new(Choice { label: text, body, ..Choice::default() })).at(span)
+}
+
+fn direct(body: &mut Vec<Statement>, cues: Vec<Cue>, wait: Option<f32>, span: Span) {
+    body.extend(cues.into_iter().map(|cue| command(cue).at(span)));
+    body.extend(wait.map(|seconds| StatementKind::command("wait", [eco_format!("{seconds}")]).at(span)));
+}
+
+fn command(cue: Cue) -> StatementKind {
+    match cue {
+        Cue::Background(file) => StatementKind::command("bg", [file]),
+        Cue::Music(file) => StatementKind::command("music", [file]),
+        Cue::Sound(file) | Cue::Voice(file) => StatementKind::command("sfx", [file]),
+        Cue::Sprite(it) if it.scale == 0.0 => StatementKind::command("hide", [it.character]),
+        Cue::Sprite(it) => {
+            let (centre, scale) = (eco_format!("{}x{}", it.x, it.y), eco_format!("{}", it.scale));
+            StatementKind::command(
+                "show",
+                [it.character, it.file, "at".into(), centre, "scale".into(), scale],
+            )
+        }
+    }
+}
+
+fn go(body: &mut Vec<Statement>, stem: &str, Jump { script, label, span }: &Jump) {
+    let script = script.as_deref().map_or(stem, script_node);
+    let node = match label {
+        Some(label) if label.eq_ignore_ascii_case(EXIT) => {
+            body.push(StatementKind::command("mode", ["dialogue"]).at(*span));
+            return body.push(StatementKind::Leave.at(*span));
+        }
+        Some(label) => eco_format!("{script}{LABEL_MARK}{label}"),
+        None => script.into(),
+    };
+    body.push(StatementKind::Goto(Target { node, span: *span }).at(*span));
+}

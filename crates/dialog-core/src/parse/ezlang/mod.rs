@@ -1,0 +1,53 @@
+//! Ezlang, the script format of ezgal games: headers, `name:text` lines, and directions in braces.
+
+mod braces;
+mod flow;
+mod lower;
+mod reader;
+mod speaker;
+
+pub use self::flow::{Cue, Entry, EntryKind, EntryOption, Jump, Sprite};
+pub(super) use self::lower::parse_story;
+pub(crate) use self::lower::{LABEL_MARK, script_node};
+use self::reader::Step;
+use super::Reporter;
+use crate::{Parsed, Source};
+
+/// Reads an Ezlang script as a list of entries, each with its type resolved. None of them is blank.
+///
+/// To play the script, parse it with [`Format::Ezlang`](crate::Format::Ezlang) instead.
+///
+/// ```
+/// use dialog_core::ezlang::{EntryKind, parse_ezlang};
+///
+/// let flow = parse_ezlang("[Fullscreen]\nRain.\n\n{bg:pier}\nMia:Again?").into_result()?;
+/// assert_eq!(flow[1].kind, EntryKind::FullScreen);
+/// assert_eq!((flow[1].speaker.as_deref(), flow[1].cues.len()), (Some("Mia"), 1));
+/// # Ok::<(), dialog_core::Diagnostics>(())
+/// ```
+pub fn parse_ezlang(source: impl Into<Source>) -> Parsed<Vec<Entry>> {
+    let source = source.into();
+    let mut report = Reporter::new(&source);
+    let (mut flow, mut labels, mut clears) = (Vec::<Entry>::new(), Vec::new(), false);
+    reader::read(&mut report, |step, span| match step {
+        Step::Header(kind) => clears = kind == EntryKind::FullScreen,
+        Step::Label(name) => labels.push(name.into()),
+        Step::Entry(entry) => {
+            flow.push(Entry {
+                labels: std::mem::take(&mut labels),
+                clears: std::mem::take(&mut clears),
+                ..entry
+            });
+        }
+        Step::Exit => {
+            if !labels.is_empty() {
+                flow.push(Entry {
+                    labels: std::mem::take(&mut labels),
+                    ..Entry::new(EntryKind::Scene, span)
+                });
+            }
+            flow.last_mut().into_iter().for_each(|last| last.exits = true);
+        }
+    });
+    report.finish(flow)
+}

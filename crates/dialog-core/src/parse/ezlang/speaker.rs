@@ -1,0 +1,54 @@
+//! Splits `name:text`.
+
+use ecow::EcoString;
+
+use crate::{
+    parse::{Reporter, inline::style_tag, parse_text},
+    story::Syntax,
+    text::Part,
+};
+
+/// The name and the text around the first colon that is not in a time, an address, brackets or a style.
+pub(super) fn split(line: &str) -> Option<(&str, &str)> {
+    // The wide colon is the only mark that is not ASCII, and its first byte is rare in other characters.
+    const WIDE: u8 = "：".as_bytes()[0];
+    memchr::memchr2(b':', WIDE, line.as_bytes())?;
+    let (mut styles, mut escaped, mut brackets_end) = (0_usize, None, 0);
+    let last_bracket = memchr::memrchr(b']', line.as_bytes()).unwrap_or(0);
+    for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| matches!(*byte, b':' | WIDE | b'[' | b'\\'))
+    {
+        let (before, rest) = line.split_at_checked(at)?;
+        match byte {
+            _ if at < brackets_end || escaped == Some(at) => {}
+            b'\\' => escaped = Some(at + 1),
+            b'[' if at < last_bracket => {
+                brackets_end = at + rest.find(']').unwrap_or(0);
+                match style_tag(rest) {
+                    Some(true) => styles += 1,
+                    Some(false) => styles = styles.saturating_sub(1),
+                    None => {}
+                }
+            }
+            _ => {
+                let Some(after) = rest.strip_prefix(crate::parse::scan::COLONS) else { continue };
+                let is_digit = |c: char| matches!(c, '0'..='9' | '０'..='９');
+                let is_time = before.ends_with(is_digit) && after.starts_with(is_digit);
+                if styles == 0 && !is_time && !after.starts_with("//") {
+                    return Some((before.trim_end(), after.trim_start()));
+                }
+            }
+        }
+    }
+    None
+}
+
+/// A speaker's id: the name without its markup and escapes.
+pub(super) fn id<'s>(name: &'s str, report: &mut Reporter<'s>) -> EcoString {
+    let text = parse_text(name, Syntax::Markup, report);
+    let Some(template) = text.template else { return text.key };
+    let words = template
+        .parts
+        .iter()
+        .filter_map(|part| if let Part::Text(it) = part { Some(it.as_str()) } else { None });
+    words.collect::<String>().trim().into()
+}
