@@ -50,8 +50,9 @@ impl Playthrough {
 
     /// Makes a language the player's pick, and redraws the line, menu and backlog in it.
     pub fn set_language(&mut self, locale: &Locale) {
-        (self.settings.language, self.unsaved.settings) = (Some(locale.clone()), true);
-        self.switch_language(locale);
+        if self.switch_language(locale) {
+            (self.settings.language, self.unsaved.settings) = (Some(locale.clone()), true);
+        }
     }
 
     /// Redraws everything in a language for this sitting only, leaving the settings as they are.
@@ -114,11 +115,10 @@ impl Playthrough {
         }
     }
 
-    pub(super) fn switch_language(&mut self, locale: &Locale) {
-        match self.game.language(locale) {
-            Ok(language) => self.use_language(language),
-            Err(errors) => self.notices.push(Notice::Catalog(errors)),
-        }
+    /// Returns false if the language's catalog is broken.
+    pub(super) fn switch_language(&mut self, locale: &Locale) -> bool {
+        let switched = self.game.language(locale).map(|language| self.use_language(language));
+        switched.map_err(|errors| self.notices.push(Notice::Catalog(errors))).is_ok()
     }
 
     /// Where a file that is written unasked may go, and what is there now.

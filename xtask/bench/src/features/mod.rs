@@ -1,6 +1,7 @@
 //! The features that have a speed target of their own. One module each.
 
 mod parsers;
+mod playthrough;
 
 use anyhow::Result;
 
@@ -16,6 +17,7 @@ type Feature = (&'static str, fn() -> Result<Vec<Row>>);
 const ALL: &[Feature] = &[
     // One a line.
     ("parsers", parsers::measure),
+    ("playthrough", playthrough::measure),
 ];
 
 pub fn run(is_wanted: impl Fn(&str) -> bool) -> Result<()> {

@@ -1,0 +1,176 @@
+//! Files that are damaged, and writes that fail or are killed.
+
+use std::{fs, path::Path, process::Command, time::Duration};
+
+use dialog_core::StoredError;
+use dialog_vn::{FolderStorage, Playthrough, SaveError, Settings, Slot};
+
+use crate::support::*;
+
+const SLOT: Slot = Slot::Number(1);
+const FOLDER: &str = "DIALOG_TEST_FOLDER";
+
+fn open(folder: &Path) -> Playthrough {
+    let script = format!(":: Start\n<<set $n += 1>>\nRound $n. {}\n<<goto \"Start\">>", "La. ".repeat(500));
+    Playthrough::open(game(&script), FolderStorage::new(folder))
+}
+
+/// Writes every kind of file, one line into the story.
+fn fill(folder: &Path) -> Playthrough {
+    let mut play = open(folder);
+    play.set_settings(Settings { fullscreen: true, ..Settings::default() });
+    play.start();
+    play.move_on();
+    play.autosave();
+    play.save_over(SLOT).unwrap();
+    play
+}
+
+fn contents(folder: &Path) -> Vec<Vec<u8>> {
+    ["1.save", "auto.save", "progress", "settings"].map(|name| fs::read(folder.join(name)).unwrap()).into()
+}
+
+#[test]
+fn damaged_truncated_and_newer_files_are_reported_and_left_alone() {
+    type Harm = fn(&mut Vec<u8>);
+    let harms: [(Harm, &str); 4] = [
+        (|bytes| bytes[20] ^= 1, "damaged"),
+        (|bytes| bytes.truncate(bytes.len() / 2), "incomplete"),
+        (|bytes| bytes.clear(), "incomplete"),
+        (|bytes| bytes[4] = 2, "newer version"),
+    ];
+    for (harm, reason) in harms {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        fill(folder);
+        for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let mut bytes = fs::read(&file).unwrap();
+            harm(&mut bytes);
+            fs::write(file, bytes).unwrap();
+        }
+        let harmed = contents(folder);
+
+        let mut play = open(folder);
+        assert_eq!((play.latest_slot(), play.settings().fullscreen), (None, false));
+        play.start();
+        play.move_on();
+        assert!(play.load(SLOT).unwrap_err().to_string().contains(reason));
+        assert!(matches!(play.save(SLOT), Err(SaveError::Occupied)));
+        play.set_settings(Settings { reduced_motion: true, ..Settings::default() });
+        play.leave();
+        let told = play.take_notices();
+        assert_eq!(told.iter().filter(|it| it.is_for_player() && it.to_string().contains(reason)).count(), 3);
+        assert_eq!(contents(folder), harmed);
+
+        // What was played meanwhile has been kept beside them.
+        let mut play = open(folder);
+        assert!(play.settings().reduced_motion && play.completion() == 1.0 && notices(&mut play).is_empty());
+        play.load(play.latest_slot().unwrap()).unwrap();
+        play.save_over(SLOT).unwrap();
+        assert!(play.slot(SLOT).unwrap().unwrap().text.starts_with("Round 2."));
+    }
+}
+
+#[test]
+fn another_kind_of_file_is_not_taken_for_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut play = fill(folder.path());
+    fs::copy(folder.path().join("settings"), folder.path().join("quick.save")).unwrap();
+    assert!(matches!(play.load(Slot::Quick), Err(SaveError::Unreadable(_, StoredError::Foreign(_)))));
+    assert!(matches!(play.save(Slot::Quick), Err(SaveError::Occupied)));
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_is_reported_once_and_play_goes_on() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut play = open(&file.path().join("saves"));
+    play.start();
+    for _ in 0..3 {
+        play.move_on();
+        play.autosave();
+    }
+    assert!(matches!(play.save(SLOT), Err(SaveError::Write(..))) && play.has_unsaved_play());
+    assert_eq!(notices(&mut play).iter().filter(|notice| notice.starts_with("cannot write")).count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_folder_keeps_its_saves() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut play = fill(folder.path());
+    play.move_on();
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o555)).unwrap();
+    // Permissions do not bind root.
+    let is_bound = fs::write(folder.path().join("probe"), "").is_err();
+    let saved = play.save_over(SLOT);
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
+    assert_eq!(matches!(saved, Err(SaveError::Write(..))), is_bound);
+    assert!(play.slot(SLOT).unwrap().unwrap().text.starts_with(if is_bound {
+        "Round 2."
+    } else {
+        "Round 3."
+    }));
+}
+
+/// The tests below run this in a process of its own.
+#[test]
+#[ignore = "it saves until it fails or is killed"]
+fn saver() {
+    let Some(folder) = std::env::var_os(FOLDER) else { return };
+    let mut play = open(folder.as_ref());
+    play.start();
+    let error = loop {
+        play.move_on();
+        play.autosave();
+        if let Err(error) = play.save_over(SLOT) {
+            break error;
+        }
+    };
+    assert!(matches!(error, SaveError::Write(..)));
+}
+
+fn saver_arguments(command: &mut Command, folder: &Path) {
+    command
+        .args(["--ignored", "--exact", "storage::saver"])
+        .env(FOLDER, folder)
+        .stdout(std::process::Stdio::null());
+}
+
+#[test]
+fn a_killed_write_leaves_whole_files() {
+    let folder = tempfile::tempdir().unwrap();
+    fill(folder.path());
+    for round in 0..15 {
+        let before = contents(folder.path());
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        saver_arguments(&mut command, folder.path());
+        let mut child = command.spawn().unwrap();
+        while contents(folder.path()) == before {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        std::thread::sleep(Duration::from_micros(round * 700));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let mut play = open(folder.path());
+        assert!(play.load(SLOT).is_ok() && play.load(Slot::Auto).is_ok() && notices(&mut play).is_empty());
+    }
+}
+
+/// A limit on the size of files cuts a write short as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_runs_out_of_room_leaves_the_earlier_save_and_no_litter() {
+    let folder = tempfile::tempdir().unwrap();
+    fill(folder.path());
+    let before = contents(folder.path());
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\""])
+        .arg(std::env::current_exe().unwrap());
+    saver_arguments(&mut command, folder.path());
+    assert!(command.status().unwrap().success());
+    assert_eq!((contents(folder.path()), fs::read_dir(&folder).unwrap().count()), (before, 4));
+}
