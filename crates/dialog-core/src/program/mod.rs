@@ -6,6 +6,7 @@
 mod code;
 pub(crate) mod fingerprint;
 mod place;
+mod rewrite;
 pub(crate) mod tables;
 
 use std::{fmt, sync::OnceLock};
@@ -13,7 +14,7 @@ use std::{fmt, sync::OnceLock};
 use ecow::EcoString;
 use foldhash::HashMap;
 
-use self::tables::Tables;
+use self::tables::{Details, Tables};
 pub use self::{
     code::{
         ChoiceId, ChoiceInfo, Code, Function, Instr, NameId, NodeId, Op, OpId, Scope, SpeakerId, TextId,
@@ -21,7 +22,7 @@ pub use self::{
     },
     place::Place,
 };
-use crate::{Locale, Source, Type};
+use crate::{Locale, Source, Type, text::Part};
 
 /// A compiled story: immutable, `Send + Sync`, and shared by every [`Runner`](crate::Runner) that plays it.
 pub struct Program {
@@ -178,12 +179,27 @@ impl Program {
 
     /// The expressions that an op evaluates for its texts.
     pub fn shown_code(&self, op: OpId) -> impl Iterator<Item = Code> {
+        self.shown_details(op).flat_map(|details| details.args.of(&self.tables.args)).map(|arg| arg.code)
+    }
+
+    /// Whether an op's texts have conditions or plurals, so that values decide which parts are shown.
+    pub fn text_branches(&self, op: OpId) -> bool {
+        let mut parts = self.shown_details(op).flat_map(|details| details.parts.of(&self.tables.parts));
+        parts.any(|part| matches!(part, Part::If { .. } | Part::Plural { .. }))
+    }
+
+    /// Whether an op is a line that some values leave empty, so that it is passed over.
+    pub fn may_be_empty(&self, op: OpId) -> bool {
+        matches!(self.op(op), Op::Narrate { .. } | Op::Say { .. })
+            && self.shown_details(op).any(|details| details.may_be_empty)
+    }
+
+    fn shown_details(&self, op: OpId) -> impl Iterator<Item = &Details> {
         let text = self.text_of(op);
         let default = text
             .filter(|_| matches!(self.op(op), Op::Input { has_default: true, .. }))
             .map(|it| TextId(it.0 + 1));
-        let args = |text| self.tables.details(text).args.of(&self.tables.args);
-        text.into_iter().chain(default).flat_map(args).map(|arg| arg.code)
+        text.into_iter().chain(default).map(|text| self.tables.details(text))
     }
 
     /// Every variable, locals included.

@@ -71,22 +71,40 @@ impl Runner {
     /// As [`next`](Self::next), with a host to ask for functions and random draws.
     #[inline]
     pub fn next_with(&mut self, host: &mut (impl Host + ?Sized)) -> Result<Event<'_>, RunError> {
+        Ok(self.advance::<false>(host)?.unwrap_or(Event::End))
+    }
+
+    /// As [`next_with`](Self::next_with), but does one thing only, for tools that watch a story closely: it goes
+    /// past the waiting line, runs one op, or gathers one menu. There may be no event yet.
+    #[inline]
+    pub fn step_with(&mut self, host: &mut (impl Host + ?Sized)) -> Result<Option<Event<'_>>, RunError> {
+        self.advance::<true>(host)
+    }
+
+    #[inline]
+    fn advance<const ONE: bool>(
+        &mut self,
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Option<Event<'_>>, RunError> {
         if let Some((name, args)) = self.opening.pop_front() {
             self.work.args = args;
-            return Ok(self.command(name));
+            return Ok(Some(self.command(name)));
         }
         let cursor = &mut self.state.cursor;
         if !std::mem::take(&mut cursor.repeats) && matches!(cursor.status, Status::Line(_)) {
             cursor.pass();
+            if ONE {
+                return Ok(None);
+            }
         }
         if matches!(cursor.status, Status::Ready) {
-            match self.machine(host).run_ops() {
-                Ok(Some(name)) => return Ok(self.command(name)),
+            match self.machine(host).run_ops::<ONE>() {
+                Ok(Some(name)) => return Ok(Some(self.command(name))),
                 Ok(None) => {}
                 Err(fault) => return Err(self.fail(fault)),
             }
         }
-        Ok(self.current().unwrap_or(Event::End))
+        Ok(self.current())
     }
 
     /// The line, menu or prompt that the current script waits on, or its end. Between those there is none.

@@ -60,7 +60,7 @@ impl Runner {
         let result = program.init_nodes().iter().try_for_each(|&node| {
             machine.state.cursor = Cursor::at(machine.enter(node));
             loop {
-                match (machine.run_ops()?, &machine.state.cursor.status) {
+                match (machine.run_ops::<false>()?, &machine.state.cursor.status) {
                     (Some(name), _) => opening.push_back((name, machine.work.args.clone())),
                     (None, Status::Line(_)) => machine.state.cursor.pass(),
                     (None, Status::Ended) => return Ok(()),

@@ -165,9 +165,9 @@ impl Frame {
         self.included
     }
 
-    /// The ops of the links gathered so far.
-    pub fn links(&self) -> impl Iterator<Item = OpId> {
-        self.links.iter().map(|link| link.op)
+    /// The ops of the links gathered so far, each with whether it can be picked.
+    pub fn links(&self) -> impl Iterator<Item = (OpId, bool)> {
+        self.links.iter().map(|link| (link.op, link.enabled))
     }
 
     /// The locals that have been set.

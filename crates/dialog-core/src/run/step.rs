@@ -46,9 +46,10 @@ pub(crate) struct Machine<'r, H: ?Sized> {
 }
 
 impl<H: Host + ?Sized> Machine<'_, H> {
-    /// Runs until the script waits or ends, or up to a command, whose name it returns.
+    /// Runs until the script waits or ends, or up to a command, whose name it returns. With `ONE`, it also stops
+    /// after any op that is not in the middle of a menu.
     #[inline]
-    pub(super) fn run_ops(&mut self) -> Result<Option<NameId>, Fault> {
+    pub(super) fn run_ops<const ONE: bool>(&mut self) -> Result<Option<NameId>, Fault> {
         loop {
             let at = self.state.cursor.frame.at;
             self.work.silent_steps = self.work.silent_steps.saturating_add(1);
@@ -134,6 +135,9 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 },
                 Op::End => return self.wait(Status::Ended),
             };
+            if ONE && matches!(self.state.cursor.status, Status::Ready) {
+                return Ok(None);
+            }
         }
     }
 
