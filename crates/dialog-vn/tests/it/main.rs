@@ -1,4 +1,5 @@
 //! The crate as its users see it.
+#![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
 
 mod language;
 mod pace;
