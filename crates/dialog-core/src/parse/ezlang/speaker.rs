@@ -45,7 +45,7 @@ pub(super) fn split(line: &str) -> Option<(&str, &str)> {
 /// A speaker's id: the name without its markup and escapes.
 pub(super) fn id<'s>(name: &'s str, report: &mut Reporter<'s>) -> EcoString {
     let text = parse_text(name, Syntax::Markup, report);
-    let Some(template) = text.template else { return text.key };
+    let Some(template) = text.template else { return text.key.as_str().into() };
     let words = template
         .parts
         .iter()

@@ -19,14 +19,14 @@ pub(super) use self::{
     token::{Arm, Block, InlineIf, Kind, Link, Plural, Token, argument},
 };
 use super::Reporter;
-use crate::story::{Syntax, Text};
+use crate::story::{Key, Syntax, Text};
 
 /// Reads a slice of the reporter's source as one text. Macros that do anything but show text are errors in it.
 pub(crate) fn parse_text<'s>(written: &'s str, syntax: Syntax, report: &mut Reporter<'s>) -> Text {
     if syntax == Syntax::Plain {
         return Text::plain(written);
     } else if syntax == Syntax::Markup && memchr::memchr2(b'[', b'\\', written.as_bytes()).is_none() {
-        return Text { syntax, ..Text::plain(written.trim()) };
+        return Text { syntax, ..Text::plain(Key::within(report.source, written.trim())) };
     }
     let tokens = Lexer::new(written, syntax, Setting::Passage, report).all();
     for token in
