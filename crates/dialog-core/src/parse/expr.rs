@@ -5,7 +5,7 @@ use std::str::FromStr;
 use winnow::{
     Parser,
     ascii::digit1,
-    combinator::{alt, delimited, opt, preceded, terminated},
+    combinator::{alt, delimited, opt, terminated},
     token::{one_of, take_while},
 };
 
@@ -84,6 +84,9 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         let mut open_precedence = None;
         loop {
             let before = self.rest;
+            if before.is_empty() {
+                return Some(left);
+            }
             let Some(operator) = self.token(operator).filter(|operator| operator.precedence() > above) else {
                 self.rest = before;
                 return Some(left);
@@ -247,7 +250,8 @@ impl<'s, 'r> ExprParser<'s, 'r> {
     }
 
     fn token<O>(&mut self, parser: impl Parser<&'s str, O, winnow::error::EmptyError>) -> Option<O> {
-        eat(&mut self.rest, preceded(take_while(0.., char::is_whitespace), parser))
+        self.rest = self.rest.trim_start();
+        eat(&mut self.rest, parser)
     }
 }
 
@@ -276,15 +280,21 @@ fn keyword<'s>(word: &'static str) -> impl Parser<&'s str, &'s str, winnow::erro
 }
 
 fn arithmetic(input: &mut &str) -> Scanned<Operator> {
-    use Operator::{Add, Divide, Multiply, Remainder, Subtract};
-    alt(('+'.value(Add), '-'.value(Subtract), '*'.value(Multiply), '/'.value(Divide), '%'.value(Remainder)))
-        .parse_next(input)
+    let operator = |symbol| {
+        Some(match symbol {
+            '+' => Operator::Add,
+            '-' => Operator::Subtract,
+            '*' => Operator::Multiply,
+            '/' => Operator::Divide,
+            '%' => Operator::Remainder,
+            _ => return None,
+        })
+    };
+    winnow::token::any.verify_map(operator).parse_next(input)
 }
 
 fn operator(input: &mut &str) -> Scanned<Operator> {
-    let is_not =
-        (keyword("is"), take_while(1.., char::is_whitespace), keyword("not")).value(Operator::NotEqual);
-    let symbol = alt(("===", "!==", "==", "!=", "<=", ">=", "&&", "||", alt(("<", ">"))));
+    let symbol = (one_of(['=', '!', '<', '>', '&', '|']), take_while(0..3, ['=', '&', '|'])).take();
     let named = alt((scan::name, symbol)).verify_map(|word| {
         Some(match word {
             "or" | "||" => Operator::Or,
@@ -298,7 +308,9 @@ fn operator(input: &mut &str) -> Scanned<Operator> {
             _ => return None,
         })
     });
-    alt((is_not, named, arithmetic)).parse_next(input)
+    let operator = alt((arithmetic, named)).parse_next(input)?;
+    let not = (take_while(1.., char::is_whitespace), keyword("not"));
+    Ok(if operator == Operator::Equal && eat(input, not).is_some() { Operator::NotEqual } else { operator })
 }
 
 impl FromStr for Expr {

@@ -13,6 +13,7 @@ impl<'s> Reporter<'s> {
     }
 
     /// The span of a slice of the source.
+    #[inline]
     pub(crate) fn span(&self, part: &str) -> Span {
         Span::of(part, self.source.text())
     }

@@ -2,7 +2,7 @@
 
 use winnow::{
     Parser,
-    combinator::{alt, opt, repeat},
+    combinator::{alt, repeat},
     error::EmptyError,
     token::{any, none_of, one_of, take_while},
 };
@@ -16,8 +16,12 @@ pub(crate) fn seconds(text: &str) -> Option<f32> {
 }
 
 /// Runs a parser on the front of `input`, which stays as it was if the parser does not match.
-pub(crate) fn eat<'s, O>(input: &mut &'s str, parser: impl Parser<&'s str, O, EmptyError>) -> Option<O> {
-    opt(parser).parse_next(input).ok().flatten()
+#[inline]
+pub(crate) fn eat<'s, O>(input: &mut &'s str, mut parser: impl Parser<&'s str, O, EmptyError>) -> Option<O> {
+    let mut rest = *input;
+    let output = parser.parse_next(&mut rest).ok()?;
+    *input = rest;
+    Some(output)
 }
 
 /// The front of `start` that has been consumed to leave `rest`.
@@ -31,8 +35,9 @@ pub(crate) fn first_line(text: &str) -> &str {
 }
 
 /// Whether a character belongs to a word of a script that puts spaces between words.
+#[inline]
 pub(crate) fn is_word(c: char) -> bool {
-    c == '_' || (c.is_alphanumeric() && c < '\u{2e80}')
+    c == '_' || (c < '\u{2e80}' && c.is_alphanumeric())
 }
 
 /// A variable's or function's name. One in Latin letters ends where Chinese or Japanese text begins.
@@ -52,6 +57,13 @@ pub(crate) fn quoted<'s>(input: &mut &'s str) -> Result<&'s str, EmptyError> {
         '‘' => ['’', '’'],
         _ => return Err(EmptyError),
     };
+    // Most strings have nothing in them to think about.
+    if let Some(end) =
+        input.bytes().position(|byte| !byte.is_ascii() || matches!(byte, b'"' | b'\'' | b'\\' | b'\n'))
+        && let Some(rest) = input[end..].strip_prefix(closers)
+    {
+        return Ok(&std::mem::replace(input, rest)[..end]);
+    }
     let plain = take_while(1.., |c: char| !closers.contains(&c) && !matches!(c, '\\' | '\n' | '‘' | '„'));
     let inner =
         repeat::<_, _, (), _, _>(0.., alt((plain.void(), ('\\', none_of('\n')).void(), stray(closers))));

@@ -1,11 +1,7 @@
 //! The `@id` and `-` rules, which dialogue lines and Twee passages share.
 
 use foldhash::{HashMap, HashSet};
-use winnow::{
-    Parser,
-    combinator::{delimited, not, opt, preceded},
-    token::{one_of, take_till},
-};
+use winnow::{combinator::delimited, token::take_till};
 
 use super::{Reporter, scan::eat};
 use crate::Diagnostic;
@@ -28,18 +24,21 @@ impl<'s> Opening<'s> {
     pub(super) fn take(line: &mut &'s str, looks: bool) -> Self {
         let is_colon = |c| matches!(c, ':' | '：');
         let ends_id = |c: char| c.is_whitespace() || is_colon(c) || c == '@' || (looks && c == '(');
-        let opening = if let Some(id) = eat(line, preceded('@', take_till(1.., ends_id))) {
-            let look = eat(line, delimited('(', take_till(0.., ')'), ')').verify(|_: &str| looks));
-            eat(line, opt(one_of(is_colon)));
-            Self::Id { id, look: look.map(str::trim).filter(|look| !look.is_empty()) }
-        } else if let Some(dash) =
-            eat(line, ('-', not(one_of(|c: char| c.is_numeric() || c == '-' || c == '>'))).take())
-        {
-            Self::Dash(dash)
-        } else {
-            return Self::Narration;
+        let (mut rest, first) = (line.get(1..).unwrap_or_default(), line.bytes().next());
+        let opening = match first {
+            Some(b'@') => {
+                let Some(id) = eat(&mut rest, take_till(1.., ends_id)) else { return Self::Narration };
+                let look = (looks && rest.starts_with('('))
+                    .then(|| eat(&mut rest, delimited('(', take_till(0.., ')'), ')')));
+                rest = rest.strip_prefix(is_colon).unwrap_or(rest);
+                Self::Id { id, look: look.flatten().map(str::trim).filter(|look| !look.is_empty()) }
+            }
+            Some(b'-') if !rest.starts_with(|c: char| c.is_numeric() || c == '-' || c == '>') => {
+                Self::Dash(&line[..1])
+            }
+            _ => return Self::Narration,
         };
-        *line = line.trim_start();
+        *line = rest.trim_start();
         opening
     }
 }

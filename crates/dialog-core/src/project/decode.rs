@@ -4,11 +4,16 @@ use crate::{Diagnostic, Files, GamePath, Source, Span, limits};
 
 impl Source {
     /// Decodes UTF-8, with or without a byte order mark, or UTF-16 with one.
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn decode(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self, Diagnostic> {
+        let bytes = bytes.into();
         if bytes.len() > limits::FILE_BYTES {
             return Err(too_large(name));
         }
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let (text, is_malformed) = match encoding_rs::UTF_8.decode(&bytes) {
+            (std::borrow::Cow::Owned(text), _, is_malformed) => (text, is_malformed),
+            // The bytes are the text already, so they are not copied.
+            _ => (String::from_utf8(bytes).unwrap_or_default(), false),
+        };
         let source = Self::new(name, text);
         // No text has a NUL in it, but UTF-16 without its mark has many.
         let fault = if is_malformed {
@@ -25,7 +30,7 @@ impl Source {
     pub fn read(files: &dyn Files, path: &GamePath) -> Result<Self, Diagnostic> {
         let name = files.display(path);
         match files.read_at_most(path, limits::FILE_BYTES + 1) {
-            Ok(bytes) => Self::decode(&name, &bytes),
+            Ok(bytes) => Self::decode(&name, bytes),
             Err(error) => Err(whole_file("unreadable", &name, format!("this file cannot be read: {error}"))),
         }
     }

@@ -107,7 +107,7 @@ impl Project {
         let name = path.display().to_string();
         let format =
             format.or_else(|| Format::of_file(&name)).ok_or_else(|| OpenError::UnknownFormat(path.into()))?;
-        let source = Source::decode(&name, &read_at_most(path, limits::FILE_BYTES + 1).map_err(failed)?)
+        let source = Source::decode(&name, read_at_most(path, limits::FILE_BYTES + 1).map_err(failed)?)
             .map_err(Diagnostics::from)?;
         // A lone script may sit in a home folder, so only what it could use is listed.
         let is_used =

@@ -93,9 +93,9 @@ fn text_and_number_values() {
 #[test]
 fn file_size() {
     let mut bytes = vec![b' '; limits::FILE_BYTES];
-    assert!(Source::decode("a", &bytes).is_ok());
+    assert!(Source::decode("a", &bytes[..]).is_ok());
     bytes.push(b' ');
-    assert_eq!(Source::decode("a", &bytes).unwrap_err().code, "too-large");
+    assert_eq!(Source::decode("a", &bytes[..]).unwrap_err().code, "too-large");
     bytes[..4].copy_from_slice(&Save::MAGIC);
     assert_eq!(Save::from_bytes(&bytes), Err(StoredError::TooLarge("save")));
 }

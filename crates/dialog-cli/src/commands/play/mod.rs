@@ -38,7 +38,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<(), Failure> {
     let game = match &args.path {
         Some(path) => Game::open_as(path, args.options.format)?,
-        None => return Err(Failure::Usage("name a script or a project to play".into())),
+        None => {
+            dialog_demo::game().map_err(|error| Failure::Files(format!("cannot open the demo: {error}")))?
+        }
     };
     if args.json {
         return json::play(game, args);

@@ -11,6 +11,7 @@ use crate::{
 };
 
 /// `carried` holds the styles that earlier lines left open.
+#[inline]
 pub(in crate::parse) fn compose<'s>(
     tokens: &[Token<'s>],
     carried: &[Mark<EcoString>],
@@ -20,10 +21,24 @@ pub(in crate::parse) fn compose<'s>(
     if let ([Token { kind: Kind::Text, written }], []) = (tokens, carried) {
         return Text { syntax, ..Text::plain(Key::within(report.source, written.trim())) };
     }
-    let mut key = String::new();
+    compose_template(tokens, carried, syntax, report)
+}
+
+fn compose_template<'s>(
+    tokens: &[Token<'s>],
+    carried: &[Mark<EcoString>],
+    syntax: Syntax,
+    report: &mut Reporter<'s>,
+) -> Text {
+    let mut key = String::with_capacity(128);
     write_key(tokens, &mut key);
     let key = key.trim();
     let mut composer = Composer { template: Template::default(), open: carried.len(), count: 0, report };
+    composer.template.parts.reserve_exact(carried.len() + tokens.len());
+    composer
+        .template
+        .args
+        .reserve_exact(tokens.iter().filter(|token| matches!(token.kind, Kind::Value(_))).count());
     composer.template.parts.extend(carried.iter().cloned().map(Part::Open));
     composer.tokens(tokens);
     let mut template = composer.template;

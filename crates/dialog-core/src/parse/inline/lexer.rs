@@ -43,6 +43,18 @@ const SPECIAL: [bool; 256] = {
     table
 };
 
+fn next_special(bytes: &[u8]) -> Option<usize> {
+    let is_special = |byte: &u8| SPECIAL[usize::from(*byte)];
+    // Testing eight bytes with one branch is twice as quick, and most of a script is plain words.
+    let plain = 8 * bytes
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .take_while(|chunk| !chunk.iter().fold(false, |any, it| any | is_special(it)))
+        .count();
+    bytes[plain..].iter().position(is_special).map(|at| plain + at)
+}
+
 impl<'s, 'r> Lexer<'s, 'r> {
     pub(in crate::parse) fn new(
         text: &'s str,
@@ -62,7 +74,9 @@ impl<'s, 'r> Lexer<'s, 'r> {
         }
         std::mem::swap(&mut self.tokens, tokens);
         let start = self.rest;
-        self.rest = start.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+        if !start.as_bytes()[0].is_ascii_graphic() {
+            self.rest = start.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+        }
         let indentation = scan::consumed(start, self.rest);
         if self.rest.starts_with('\n') {
             self.end_paragraph();
@@ -103,14 +117,16 @@ impl<'s, 'r> Lexer<'s, 'r> {
     fn until_line_end(&mut self) -> Option<&'s str> {
         let mut text = self.rest;
         loop {
-            let plain = self.rest.bytes().position(|byte| SPECIAL[usize::from(byte)]);
+            let plain = next_special(self.rest.as_bytes());
             self.rest = &self.rest[plain.unwrap_or(self.rest.len())..];
             let (before, count) = (scan::consumed(text, self.rest), self.tokens.len());
             if !before.is_empty() {
                 self.tokens.push(Kind::Text.at(before));
             }
             if plain.is_none() || self.rest.starts_with('\n') {
-                return eat(&mut self.rest, "\n");
+                let (line_end, rest) = self.rest.split_at_checked(1)?;
+                self.rest = rest;
+                return Some(line_end);
             }
             let start = self.rest;
             if self.special().is_some() {
@@ -135,7 +151,8 @@ impl<'s, 'r> Lexer<'s, 'r> {
             b'<' => self.comment("<!--", "-->").or_else(|| self.sugarcube_macro()).or_else(|| self.html()),
             b'/' => self.comment("/*", "*/").or_else(|| self.delimiter()),
             b'_' if !self.previous().is_some_and(scan::is_word) => self.mention(),
-            b'\'' | b'*' | b'@' => self.delimiter(),
+            b'*' => self.delimiter(),
+            b'\'' | b'@' if self.rest.as_bytes().get(1) == Some(&byte) => self.delimiter(),
             b'&' => self.entity(),
             b'(' => self.harlowe_macro(),
             b'{' | b'}' if self.syntax == Syntax::Harlowe => self.emit(1, Kind::Decoration),

@@ -2,7 +2,7 @@
 
 use winnow::{
     Parser,
-    combinator::{alt, delimited, opt, preceded},
+    combinator::{alt, delimited, preceded},
     token::{take_till, take_while},
 };
 
@@ -38,21 +38,22 @@ impl<'s> Lexer<'s, '_> {
     pub(super) fn sugarcube_macro(&mut self) -> Option<()> {
         let start = self.rest;
         let mut inside = start.strip_prefix("<<")?;
-        let head = (take_while(0.., ' '), opt('/'), alt((expr::macro_name, "=", "-")));
-        let (space, slash, name) = eat(&mut inside, head)?;
+        let is_spaced = inside.starts_with(' ');
+        inside = inside.trim_start_matches(' ');
+        let closes = inside.starts_with('/');
+        inside = &inside[usize::from(closes)..];
+        let name = eat(&mut inside, alt((expr::macro_name, "=", "-")))?;
         let length = inside_length(inside);
         // `<< Bonjour >>` is a quotation, and `<<-- this way` an arrow.
-        if (!space.is_empty() && (!MACROS.contains(&name) || length.is_none()))
-            || (name == "-" && length.is_none())
-        {
+        if (is_spaced && (!MACROS.contains(&name) || length.is_none())) || (name == "-" && length.is_none()) {
             return None;
         }
         let Some(length) = length else { return self.unclosed(2, "macro", ">>") };
         let args = inside[..length].trim();
         self.rest = &inside[length + 2..];
         let written = scan::consumed(start, self.rest);
-        let closed = slash
-            .map(|_| name)
+        let closed = closes
+            .then_some(name)
             .or_else(|| name.strip_prefix("end").filter(|it| BLOCKS.contains(it) || *it == "nobr"));
         match closed {
             Some(name) => self.closing_macro(name, written),
@@ -124,7 +125,6 @@ impl<'s> Lexer<'s, '_> {
     }
 
     fn macro_with_words(&mut self, name: &'s str, args: &'s str, written: &'s str) -> Option<Kind<'s>> {
-        let is_ours = MACROS.contains(&name) || matches!(name, "display" | "button");
         let reported = self.report.diagnostics.len();
         let words = self.words(args);
         let (kind, example) = match name {
@@ -156,7 +156,7 @@ impl<'s> Lexer<'s, '_> {
                 (Some(Kind::Do(StatementKind::Command { name: name.into(), args })), "")
             }
         };
-        if is_ours && kind.is_none() && self.report.diagnostics.len() == reported {
+        if kind.is_none() && self.report.diagnostics.len() == reported {
             self.report.error(
                 "syntax",
                 written,
@@ -306,10 +306,12 @@ impl<'s> Lexer<'s, '_> {
 }
 
 /// How far a macro runs before its `>>`, which may be on a later line. A `>>` in a string does not count.
+/// The byte `0xe2` starts every curly quote.
 fn inside_length(text: &str) -> Option<usize> {
     let mut rest = text;
     loop {
-        let (before, here) = rest.split_at(rest.find(['>', '<', '"', '\'', '“'])?);
+        let (before, here) =
+            rest.split_at(rest.bytes().position(|byte| matches!(byte, b'>' | b'<' | b'"' | b'\'' | 0xe2))?);
         if here.starts_with(">>") {
             return Some(text.len() - here.len());
         } else if here.starts_with("<<") {

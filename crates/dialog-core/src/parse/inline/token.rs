@@ -91,9 +91,13 @@ pub(in crate::parse) struct Arm<'s> {
 
 impl<'s> Token<'s> {
     /// Whether it is only space.
+    #[inline]
     pub(in crate::parse) fn is_blank(&self) -> bool {
         match &self.kind {
-            Kind::Text => self.written.trim_start().is_empty(),
+            Kind::Text => {
+                !self.written.as_bytes().first().is_some_and(u8::is_ascii_graphic)
+                    && self.written.trim_start().is_empty()
+            }
             Kind::Literal(text) => text.trim_start().is_empty(),
             _ => false,
         }

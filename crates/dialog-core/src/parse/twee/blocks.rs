@@ -11,7 +11,8 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Blocks<'s> {
-    root: Vec<Statement>,
+    /// Those of every open block, outermost first. Each block takes its own when it closes, in a list that fits.
+    statements: Vec<Statement>,
     open: Vec<Open<'s>>,
     overflowed: bool,
 }
@@ -19,8 +20,8 @@ pub(super) struct Blocks<'s> {
 struct Open<'s> {
     kind: OpenKind<'s>,
     written: &'s str,
-    /// What has been read since it opened, or since its latest branch did.
-    statements: Vec<Statement>,
+    /// Where the statements start that have been read since it opened, or since its latest branch did.
+    start: usize,
 }
 
 enum OpenKind<'s> {
@@ -70,18 +71,23 @@ impl<'s> Blocks<'s> {
     }
 
     /// Adds a statement. Options, and `if`s of only options, join the menu before them or start one.
+    #[inline]
     pub(super) fn push(&mut self, mut statement: Statement) {
-        let statements = self.open.last_mut().map_or(&mut self.root, |open| &mut open.statements);
-        if !matches!(statement.kind, StatementKind::Option(_)) && !unwrap_menus(&mut statement) {
-            return statements.push(statement);
+        let is_if = matches!(statement.kind, StatementKind::If { .. });
+        if matches!(statement.kind, StatementKind::Option(_)) || (is_if && unwrap_menus(&mut statement)) {
+            return self.push_option(statement);
         }
-        match statements.last_mut() {
-            Some(Statement { kind: StatementKind::Menu { body }, .. }) => body.push(statement),
-            _ => statements.push(Statement {
-                span: statement.span,
-                kind: StatementKind::Menu { body: vec![statement] },
-            }),
+        self.statements.push(statement);
+    }
+
+    fn push_option(&mut self, option: Statement) {
+        let start = self.open.last().map_or(0, |open| open.start);
+        if let [.., Statement { kind: StatementKind::Menu { body }, .. }] = &mut self.statements[start..] {
+            return body.push(option);
         }
+        let (span, mut body) = (option.span, Vec::with_capacity(3));
+        body.push(option);
+        self.statements.push(StatementKind::Menu { body }.at(span));
     }
 
     /// Ends the options that a line's indentation leaves, and the alternative of a `vary`.
@@ -90,10 +96,9 @@ impl<'s> Blocks<'s> {
             self.open.last_mut()
         {
             let is_inside = line.chars().count() > indentation.chars().count();
-            let has_tab = |text: &str| text.contains('\t');
-            let has_space = |text: &str| text.contains(|c| c != '\t');
-            let all = [line, indentation, body_indentation.unwrap_or_default()];
-            if !line.is_empty() && all.into_iter().any(has_tab) && all.into_iter().any(has_space) {
+            let bytes =
+                || [line, indentation, body_indentation.unwrap_or_default()].into_iter().flat_map(str::bytes);
+            if !line.is_empty() && bytes().any(|byte| byte == b'\t') && bytes().any(|byte| byte != b'\t') {
                 let help = "indent an option and its body with spaces only, or with tabs only";
                 report.error("mixed-indentation", line, "this indentation mixes tabs and spaces", help);
             }
@@ -103,9 +108,10 @@ impl<'s> Blocks<'s> {
             }
             self.close(report);
         }
-        if let Some(Open { kind: OpenKind::Vary { alternatives, .. }, statements, .. }) = self.open.last_mut()
+        if let Some(Open { kind: OpenKind::Vary { alternatives, .. }, start, .. }) = self.open.last_mut()
+            && self.statements.len() > *start
         {
-            alternatives.extend((!statements.is_empty()).then(|| std::mem::take(statements)));
+            alternatives.push(self.statements.split_off(*start));
         }
     }
 
@@ -174,20 +180,20 @@ impl<'s> Blocks<'s> {
         self.open(kind, written, report);
     }
 
-    pub(super) fn finish(mut self, syntax: Syntax, report: &mut Reporter<'s>) -> Vec<Statement> {
+    pub(super) fn finish(&mut self, syntax: Syntax, report: &mut Reporter<'s>) -> Vec<Statement> {
         while let Some(open) = self.open.last() {
             if !self.overflowed {
                 report_unclosed(open, syntax == Syntax::Harlowe && !open.written.starts_with('<'), report);
             }
             self.close(report);
         }
-        self.root.shrink_to_fit();
-        self.root
+        self.overflowed = false;
+        self.statements.split_off(0)
     }
 
     fn open(&mut self, kind: OpenKind<'s>, written: &'s str, report: &mut Reporter<'s>) {
         if self.open.len() < limits::NESTING {
-            self.open.push(Open { kind, written, statements: Vec::new() });
+            self.open.push(Open { kind, written, start: self.statements.len() });
         } else if !std::mem::replace(&mut self.overflowed, true) {
             report.too_deep(written, "blocks are");
         }
@@ -220,29 +226,31 @@ impl<'s> Blocks<'s> {
         report: &mut Reporter<'s>,
     ) {
         if self.reach(name, written, report)
-            && let Some(Open { kind: OpenKind::Branches { subject, branches }, statements, .. }) =
+            && let Some(Open { kind: OpenKind::Branches { subject, branches }, start, .. }) =
                 self.open.last_mut()
         {
             if branches.last().is_some_and(|branch| branch.condition.is_none()) {
                 inline::report_second_else(written, report);
             }
-            end_branch(branches, std::mem::take(statements), report);
+            end_branch(branches, self.statements.split_off(*start), report);
+            branches.reserve_exact(usize::from(branches.len() == 1));
             branches.push(Branch { condition: condition(subject.as_ref()), body: Vec::new() });
         }
     }
 
     fn close(&mut self, report: &mut Reporter<'s>) {
-        let Some(Open { kind, written, mut statements }) = self.open.pop() else { return };
-        let mut fill = |mut choice: Box<Choice>, jump: Option<Statement>| {
-            statements.extend(jump);
-            statements.shrink_to_fit();
-            choice.body = std::mem::take(&mut statements);
-            choice
-        };
+        let Some(Open { mut kind, written, start }) = self.open.pop() else { return };
+        if let OpenKind::Option { jump, .. } | OpenKind::Link { jump, .. } = &mut kind {
+            self.statements.extend(jump.take());
+        }
+        let statements = self.statements.split_off(start);
         let kind = match kind {
-            OpenKind::Option { choice, jump, .. } => StatementKind::Option(fill(choice, jump)),
-            OpenKind::Link { choice, jump } => {
-                let choice = fill(choice, jump);
+            OpenKind::Option { mut choice, .. } => {
+                choice.body = statements;
+                StatementKind::Option(choice)
+            }
+            OpenKind::Link { mut choice, .. } => {
+                choice.body = statements;
                 if !always_jumps(&choice.body) {
                     let help = "name a passage after the label, or use an option: `-> label`";
                     report.unsupported(written, "a `<<link>>` that goes to no passage", help);
@@ -274,8 +282,7 @@ fn always_jumps(body: &[Statement]) -> bool {
     })
 }
 
-fn end_branch(branches: &mut [Branch], mut statements: Vec<Statement>, report: &mut Reporter<'_>) {
-    statements.shrink_to_fit();
+fn end_branch(branches: &mut [Branch], statements: Vec<Statement>, report: &mut Reporter<'_>) {
     match (branches.last_mut(), statements.first()) {
         (Some(branch), _) => branch.body = statements,
         (None, Some(first)) => {

@@ -17,12 +17,24 @@ use crate::{
     text::Mark,
 };
 
-pub(super) fn parse<'s>(text: &'s str, syntax: Syntax, report: &mut Reporter<'s>) -> Vec<Statement> {
+/// Room to work in, which is empty between passages.
+#[derive(Default)]
+pub(super) struct Scratch<'s> {
+    blocks: Blocks<'s>,
+    tokens: Vec<Token<'s>>,
+}
+
+pub(super) fn parse<'s>(
+    text: &'s str,
+    syntax: Syntax,
+    scratch: &mut Scratch<'s>,
+    report: &mut Reporter<'s>,
+) -> Vec<Statement> {
     // A `-` is narration in a passage with no `@id`, which is known for sure only at its end. So when an `@`
     // turns out to be no speaker, the passage is read again.
     if memchr::memchr(b'@', text.as_bytes()).is_some() {
         let mut trial = Reporter::new(report.source);
-        let (mut statements, speakers) = read(text, syntax, true, &mut trial);
+        let (mut statements, speakers) = read(text, syntax, true, scratch, &mut trial);
         if !speakers.is_empty() || !speakers.uses_dashes() {
             report.diagnostics.extend(trial.diagnostics);
             speakers.finish(report);
@@ -32,33 +44,42 @@ pub(super) fn parse<'s>(text: &'s str, syntax: Syntax, report: &mut Reporter<'s>
             return statements;
         }
     }
-    read(text, syntax, false, report).0
+    read(text, syntax, false, scratch, report).0
 }
 
 fn read<'s>(
     text: &'s str,
     syntax: Syntax,
     dashes: bool,
+    Scratch { blocks, tokens }: &mut Scratch<'s>,
     report: &mut Reporter<'s>,
 ) -> (Vec<Statement>, Speakers<'s>) {
     let mut body = Body {
         lexer: Lexer::new(text, syntax, Setting::Passage, report),
         syntax,
         dashes,
-        blocks: Blocks::default(),
+        blocks,
         speakers: Speakers::default(),
         carried: Vec::new(),
         indentation: "",
         speaking: None,
     };
-    let mut tokens = Vec::new();
-    while let Some(indentation) = body.lexer.line(&mut tokens) {
+    while let Some(indentation) = body.lexer.line(tokens) {
         if tokens.iter().any(|token| !token.is_blank() && !token.written.is_empty()) {
             body.blocks.start_line(indentation, body.lexer.report);
         }
         (body.indentation, body.speaking) = (indentation, None);
-        inline::pair(&mut tokens, body.lexer.report);
-        body.line(&mut tokens);
+        let is_alone = tokens.len() == 1;
+        // Nearly every line is plain words or one macro, and those have nothing to pair or cut.
+        match tokens.pop_if(|_| is_alone) {
+            Some(token) if matches!(token.kind, Kind::Do(_) | Kind::Block(_)) => body.logic(token),
+            Some(token) if matches!(token.kind, Kind::Text) && !is_arrow(&token) => body.words(token),
+            token => {
+                tokens.extend(token);
+                inline::pair(tokens, body.lexer.report);
+                body.line(tokens);
+            }
+        }
         if body.blocks.overflowed() {
             break;
         }
@@ -71,7 +92,7 @@ pub(super) struct Body<'s, 'r> {
     pub syntax: Syntax,
     /// Whether `-` is a speaker's turn.
     pub dashes: bool,
-    pub blocks: Blocks<'s>,
+    pub blocks: &'r mut Blocks<'s>,
     pub speakers: Speakers<'s>,
     /// Twine's styles that earlier lines left open.
     pub carried: Vec<Mark<EcoString>>,
@@ -90,7 +111,7 @@ impl<'s> Body<'s, '_> {
         while let Some(token) = tokens.next() {
             if is_arrow(&token) && !shows && self.speaking.is_none() {
                 self.piece(&mut piece);
-                return self.option(token, tokens.collect());
+                return self.option(token, tokens);
             } else if cuts(&token) {
                 self.piece(&mut piece);
                 self.logic(token);
@@ -104,9 +125,6 @@ impl<'s> Body<'s, '_> {
     }
 
     fn piece(&mut self, tokens: &mut Vec<Token<'s>>) {
-        if let [Token { kind: Kind::Text, .. }] = tokens.as_slice() {
-            return self.speech(tokens);
-        }
         if !tokens.iter().any(Token::shows) || is_only_links(tokens) {
             return tokens.drain(..).for_each(|token| self.logic(token));
         }

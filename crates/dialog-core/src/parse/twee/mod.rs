@@ -48,6 +48,7 @@ pub(super) fn parse_story(source: &Source, syntax: Syntax) -> Parsed<Story> {
     let data = StoryData::among(&passages, &mut report);
     let syntax = if data.names_harlowe() { Syntax::Harlowe } else { syntax };
     (story.start, story.id) = (data.start, data.id);
+    let mut scratch = body::Scratch::default();
     for passage in passages {
         let has_tag = |tags: &[&str]| passage.tags.iter().find(|tag| tags.contains(&tag.as_str()));
         let kind = match passage.name.as_str() {
@@ -75,7 +76,7 @@ pub(super) fn parse_story(source: &Source, syntax: Syntax) -> Parsed<Story> {
         } else if let Some(tag) = has_tag(UNSUPPORTED_TAGS) {
             report.unsupported(passage.written_name, format_args!("a passage tagged `{tag}`"), help);
         }
-        let body = body::parse(passage.body, syntax, &mut report);
+        let body = body::parse(passage.body, syntax, &mut scratch, &mut report);
         let Passage { name, tags, written_name, .. } = passage;
         story.nodes.push(Node {
             name,

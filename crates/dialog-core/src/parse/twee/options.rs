@@ -8,14 +8,14 @@ use crate::{
 
 impl<'s> Body<'s, '_> {
     /// Opens an option. `arrow` is the text that starts with `->`, and `rest` is what follows it on the line.
-    pub(super) fn option(&mut self, arrow: Token<'s>, rest: Vec<Token<'s>>) {
+    pub(super) fn option(&mut self, arrow: Token<'s>, mut rest: std::vec::Drain<'_, Token<'s>>) {
         let (written, first) = arrow.written.trim_start().split_at(2);
         let mut choice = Choice::default();
         let (mut label, mut actions, mut afterwards) = (vec![Kind::Text.at(first)], Vec::new(), Vec::new());
-        let is_only_shown = first.trim().is_empty() && rest.iter().filter(|token| token.shows()).count() == 1;
+        let is_only_shown =
+            first.trim().is_empty() && rest.as_slice().iter().filter(|token| token.shows()).count() == 1;
         // The `<<if>>`s on the line need no `<</if>>`, but may have one.
         let mut open_conditions = 0;
-        let mut rest = rest.into_iter();
         for token in rest.by_ref() {
             let shows = token.shows();
             match token.kind {
@@ -85,6 +85,9 @@ impl<'s> Body<'s, '_> {
             self.lexer.report,
         );
         actions.into_iter().for_each(|token| self.logic(token));
+        if afterwards.is_empty() {
+            return;
+        }
         // An arrow in what is left is text: a line holds one option.
         self.speaking = Some((super::turns::Speaker::Narrator, 0));
         self.line(&mut afterwards);

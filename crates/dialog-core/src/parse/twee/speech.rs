@@ -14,6 +14,19 @@ use crate::{
 };
 
 impl<'s> Body<'s, '_> {
+    /// Adds a line that is only words: as [`speech`](Self::speech) would, without looking for what cannot be there.
+    pub(super) fn words(&mut self, token: Token<'s>) {
+        let (span, mut tags) = (self.lexer.report.span(token.written.trim_ascii()), Tags::default());
+        let mut tokens = [token];
+        while take_tag(&mut tokens[0].written, &mut tags) {}
+        let speaker = self.take_speaker(&mut tokens, &mut tags);
+        if tokens[0].is_blank() {
+            return self.report_unused_look(&tags, span);
+        }
+        let text = self.text(&tokens, tags);
+        self.blocks.push(StatementKind::Line { speaker: speaker.written(), text }.at(span));
+    }
+
     /// Adds the line, and empties `tokens`.
     pub(super) fn speech(&mut self, tokens: &mut Vec<Token<'s>>) {
         let leading = tokens.iter().take_while(|token| is_aside(token)).count();
@@ -25,37 +38,34 @@ impl<'s> Body<'s, '_> {
         let (mut tags, trailing) = take_tail(tokens);
         let speaker = self.take_speaker(tokens, &mut tags);
         if tokens.iter().any(Token::shows) {
-            let mut afterwards = Vec::new();
-            if tokens.len() > 1 || !matches!(tokens[0].kind, Kind::Text) {
-                let acts = |token: &Token<'_>| matches!(token.kind, Kind::Do(_));
-                let guards_link = |it: &Token<'_>| {
-                    matches!(it.kind, Kind::If(_)) && it.any(&|it| matches!(it.kind, Kind::Link(_)))
-                };
-                let mut parked =
-                    tokens.iter().any(|token| token.any(&acts) || guards_link(token)).then_some(0);
-                afterwards = self.hoist(tokens, &mut parked);
-            }
+            let acts = |token: &Token<'_>| matches!(token.kind, Kind::Do(_));
+            let guards_link = |it: &Token<'_>| {
+                matches!(it.kind, Kind::If(_)) && it.any(&|it| matches!(it.kind, Kind::Link(_)))
+            };
+            let mut parked = tokens.iter().any(|token| token.any(&acts) || guards_link(token)).then_some(0);
+            let afterwards = self.hoist(tokens, &mut parked);
             let text = self.text(tokens, tags);
             self.blocks.push(StatementKind::Line { speaker: speaker.written(), text }.at(span));
             afterwards.into_iter().for_each(|statement| self.blocks.push(statement));
             self.speaking = Some((speaker.continued(), self.blocks.depth()));
             tokens.drain(..).for_each(|token| self.carry(&token));
         } else {
-            if let Some(look) = tags.look {
-                let help = format!("add the line, or change the look alone with `<<show ID {look}>>`");
-                self.lexer.report.warning(
-                    "unused-look",
-                    self.lexer.report.source.slice(span),
-                    "this look has no line to go with",
-                    &help,
-                );
-            }
+            self.report_unused_look(&tags, span);
             self.speaking = Some((speaker, self.blocks.depth()));
             tokens.drain(..).for_each(|token| self.logic(token));
         }
         trailing.into_iter().rev().for_each(|token| self.logic(token));
     }
 
+    fn report_unused_look(&mut self, tags: &Tags, span: Span) {
+        if let Some(look) = &tags.look {
+            let help = format!("add the line, or change the look alone with `<<show ID {look}>>`");
+            let at = self.lexer.report.source.slice(span);
+            self.lexer.report.warning("unused-look", at, "this look has no line to go with", &help);
+        }
+    }
+
+    #[inline]
     pub(super) fn text(&mut self, tokens: &[Token<'s>], tags: Tags) -> Text {
         let mut text = inline::compose(tokens, &self.carried, self.syntax, self.lexer.report);
         if tags.id.is_some() || tags.voice.is_some() || tags.look.is_some() {
@@ -163,19 +173,26 @@ pub(super) fn take_tail<'s>(tokens: &mut Vec<Token<'s>>) -> (Tags, Vec<Token<'s>
     while let Some(last) = tokens.last_mut() {
         if is_aside(last) {
             trailing.extend(tokens.pop().filter(|token| !token.is_blank()));
-            continue;
+        } else if !matches!(last.kind, Kind::Text) || !take_tag(&mut last.written, &mut tags) {
+            break;
         }
-        let text = last.written.trim_end();
-        let tag_at = memchr::memrchr(b'#', text.as_bytes()).filter(|_| matches!(last.kind, Kind::Text));
-        let Some((before, tag)) = tag_at.map(|at| text.split_at(at)) else { break };
-        let is_one_word =
-            !tag.contains(char::is_whitespace) && !before.ends_with(crate::parse::scan::is_word);
-        match tag.split_once(':').filter(|(_, value)| is_one_word && !value.is_empty()) {
-            Some(("#id", id)) if tags.id.is_none() => tags.id = Some(id.into()),
-            Some(("#voice", clip)) if tags.voice.is_none() => tags.voice = Some(clip.into()),
-            _ => break,
-        }
-        last.written = before;
     }
     (tags, trailing)
+}
+
+/// Takes one tag off the end of a text, and says whether there was one.
+#[inline]
+fn take_tag(text: &mut &str, tags: &mut Tags) -> bool {
+    let Some((before, tag)) = memchr::memrchr(b'#', text.as_bytes()).map(|at| text.split_at(at)) else {
+        return false;
+    };
+    let tag = tag.trim_end();
+    let is_one_word = !tag.contains(char::is_whitespace) && !before.ends_with(crate::parse::scan::is_word);
+    match tag.split_once(':').filter(|(_, value)| is_one_word && !value.is_empty()) {
+        Some(("#id", id)) if tags.id.is_none() => tags.id = Some(id.into()),
+        Some(("#voice", clip)) if tags.voice.is_none() => tags.voice = Some(clip.into()),
+        _ => return false,
+    }
+    *text = before;
+    true
 }
