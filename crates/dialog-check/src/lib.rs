@@ -1,1 +1,28 @@
 //! Finds what is wrong with a story before its players do.
+//!
+//! - [`check`] gives the compiler's errors and every warning in one run.
+//! - [`save_points`] says how the saves of a released version would fit a patch.
+//! - [`Graph`] draws the story.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use dialog_core::{GamePath, MemoryFiles, Project};
+//!
+//! let script = ":: Start\nThe door is shut.\n:: Cellar\nNobody ever sees this.";
+//! let files = MemoryFiles::from_iter([(GamePath::new("a.twee")?, script)]);
+//! let checked = dialog_check::check(&Project::from_files(Arc::new(files), "game", None));
+//! assert_eq!(checked.diagnostics[0].message, "nothing leads to `Cellar`");
+//! # Ok::<(), dialog_core::PathError>(())
+//! ```
+
+mod flow;
+mod graph;
+mod lints;
+mod patch;
+
+pub use crate::{
+    graph::Graph,
+    lints::{Checked, check},
+    patch::{Fate, SavePoint, refusals, save_points},
+};

@@ -15,8 +15,12 @@ use clap::Parser;
 enum Command {
     /// Play a story in a window or in the terminal
     Play(Box<commands::play::Args>),
+    /// Report every error and warning, and how old saves would fit
+    Check(commands::check::Args),
     /// Print the catalog of texts to translate
     Extract(commands::extract::Args),
+    /// Draw the story's nodes and the ways between them
+    Graph(commands::graph::Args),
     /// Print the parsed script as JSON
     Dump(commands::dump::Args),
 }
@@ -24,7 +28,9 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Play(args) => commands::play::run(&args),
+        Command::Check(args) => commands::check::run(args),
         Command::Extract(args) => commands::extract::run(args),
+        Command::Graph(args) => commands::graph::run(args),
         Command::Dump(args) => commands::dump::run(args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -1,5 +1,7 @@
 //! One file a command.
 
+pub(crate) mod check;
 pub(crate) mod dump;
 pub(crate) mod extract;
+pub(crate) mod graph;
 pub(crate) mod play;

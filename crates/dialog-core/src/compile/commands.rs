@@ -2,10 +2,10 @@
 
 use super::Compiler;
 use crate::{
-    Signature, Span, Value,
+    Signature, Span,
     parse::MACROS,
     program::{Code, Op, fingerprint::Kind},
-    story::{Expr, ExprKind},
+    story::Expr,
 };
 
 /// SugarCube's own macros that need a web page, timers or JavaScript.
@@ -63,7 +63,7 @@ const SUGARCUBE: &[&str] = &[
 
 impl<'a> Compiler<'a> {
     pub(super) fn command(&mut self, name: &str, args: &'a [Expr], span: Span) -> (Op, u32) {
-        let words: Vec<_> = args.iter().map(word).collect();
+        let words: Vec<_> = args.iter().map(Expr::word).collect();
         let mut code = Code::default();
         if let Some(signature) = self.declarations.vocabulary.get(name) {
             if let Err(error) = signature.bind(&words) {
@@ -115,9 +115,4 @@ impl<'a> Compiler<'a> {
             .map_or(DECLARE.into(), |other| format!("did you mean `<<{other}>>`?"));
         self.error("unsupported", span, format!("there is no macro or command `<<{name}>>`"), help);
     }
-}
-
-/// An argument as written, unless it is computed.
-fn word(arg: &Expr) -> Option<&str> {
-    if let ExprKind::Literal(Value::Text(text)) = &arg.kind { Some(text) } else { None }
 }

@@ -13,6 +13,7 @@ use std::{
 };
 
 use ecow::EcoString;
+use serde::de::DeserializeOwned;
 
 use self::config::Config;
 #[cfg(feature = "pack")]
@@ -43,11 +44,10 @@ pub struct Project {
     pub scripts: Vec<(Source, Format)>,
     /// All its files.
     pub files: Arc<dyn Files>,
+    /// Whether it is one script, so that the files beside it may belong to others.
+    pub is_lone: bool,
     /// The name of its folder or script.
     pub(crate) name: EcoString,
-    /// Whether it is one script, whose folder is not a project's.
-    #[cfg_attr(not(feature = "pack"), expect(dead_code))]
-    pub(crate) is_lone: bool,
 }
 
 /// Why a path cannot be played.
@@ -109,10 +109,15 @@ impl Project {
             format.or_else(|| Format::of_file(&name)).ok_or_else(|| OpenError::UnknownFormat(path.into()))?;
         let source = Source::decode(&name, read_at_most(path, limits::FILE_BYTES + 1).map_err(failed)?)
             .map_err(Diagnostics::from)?;
+        Self::from_script(source, format, parent).map_err(failed)
+    }
+
+    /// Parses a lone script, whose assets are in `folder`.
+    pub fn from_script(source: Source, format: Format, folder: &Path) -> io::Result<Self> {
         // A lone script may sit in a home folder, so only what it could use is listed.
         let is_used =
             |folder: &str| ASSET_FOLDERS.contains(&folder) || source.text().contains(&format!("{folder}/"));
-        let files = Folder::open_part(parent.into(), is_used).map_err(failed)?;
+        let files = Folder::open_part(folder.into(), is_used)?;
         let name = source.stem().into();
         let (mut scripts, mut diagnostics) = (vec![(source, format)], Diagnostics::default());
         ezgal::follow_jumps(&files, &mut scripts, &mut diagnostics);
@@ -181,15 +186,21 @@ impl Project {
         Self { story, declarations, scripts, files, name, is_lone: false }
     }
 
+    /// A table of `dialog.toml` that a layer defines, such as `theme`. Without it, the default.
+    pub fn config_table<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T, Diagnostics> {
+        Ok(config::table(&self.declarations.source, name)?)
+    }
+
+    /// Whether every file could be read. What another would have declared is unknown, so further findings
+    /// would be noise.
+    pub fn is_whole(&self) -> bool {
+        let is_fatal = |code| matches!(code, "config" | "encoding" | "too-large" | "unreadable");
+        !self.story.diagnostics.iter().any(|it| is_fatal(it.code))
+    }
+
     /// Checks everything, and makes the game.
     pub fn compile(&self) -> Result<Game, Diagnostics> {
-        // What a file that cannot be read would have declared is unknown, so further errors would be noise.
-        if self
-            .story
-            .diagnostics
-            .iter()
-            .any(|it| matches!(it.code, "config" | "encoding" | "too-large" | "unreadable"))
-        {
+        if !self.is_whole() {
             let mut diagnostics = self.story.diagnostics.clone();
             diagnostics.tidy();
             return Err(diagnostics);

@@ -131,6 +131,11 @@ impl Expr {
         ExprKind::Literal(value.into()).into()
     }
 
+    /// The text, if this is one as written: a command's argument that is not computed.
+    pub fn word(&self) -> Option<&str> {
+        if let ExprKind::Literal(Value::Text(text)) = &self.kind { Some(text) } else { None }
+    }
+
     /// This expression, an operator, and another.
     #[must_use]
     pub fn then(self, operator: Operator, right: Self) -> Self {

@@ -1,0 +1,233 @@
+//! Draws the graph: nodes in the even layers of a layout, and the captions of edges in the odd ones.
+
+use html_escape::encode_text;
+
+use super::{Edge, Graph, Mark, Node, Palette, layers, layout::Layout};
+
+const MARGIN: f32 = 36.0;
+const PAPER: &str = "#fbfaf7";
+/// How many rows an edge may span, onward and otherwise. A longer one would cross the whole drawing, so it is
+/// drawn as a signpost that names its target. This also keeps the drawing in proportion to the story.
+const LONGEST_ONWARD: usize = 12;
+const LONGEST_ASIDE: usize = 2;
+/// How many lines of a caption are drawn. Its tooltip has them all.
+const CAPTION_LINES: usize = 8;
+
+const STYLE: &str = "text{text-anchor:middle;font-family:'Noto Sans','Segoe UI','Helvetica Neue',Arial,sans-serif}\
+.title{font-size:22px;font-weight:600;text-anchor:start;fill:#1f2937}.name{font-size:14px;font-weight:600}\
+.badge{font-size:10px;letter-spacing:.08em}.label{font-size:12px;fill:#3b4557}\
+.condition{font-size:12px;font-style:italic;fill:#7c3aad}.sign{font-size:12px;font-weight:600;fill:#3b6ea5}\
+.edge>path{fill:none;stroke:#8d99ae;stroke-width:1.4}.back>path{stroke:#8fb4dc}.returns>path{stroke-dasharray:5 4}\
+.edge:hover>path{stroke:#1f2937;stroke-width:2.4}";
+
+/// Lines of text, each with its class.
+#[derive(Default)]
+struct Words(Vec<(String, &'static str)>);
+
+impl Words {
+    const LINE: f32 = 17.0;
+
+    fn wrap(&mut self, text: &str, class: &'static str) {
+        let lines = textwrap::wrap(text, if class == "name" { 26 } else { 30 });
+        let last = |at| if at == 2 && lines.len() > 3 { "…" } else { "" };
+        self.0.extend(
+            lines.iter().take(3).enumerate().map(|(at, line)| (format!("{line}{}", last(at)), class)),
+        );
+    }
+
+    /// The reader's font is unknown, so this is an estimate that errs on the wide side.
+    fn size(&self, padding: (f32, f32)) -> (f32, f32) {
+        let width = |(line, class): &(String, &str)| {
+            let broad = line.chars().filter(|&c| c.is_uppercase() || "mw".contains(c)).count() as f32;
+            (textwrap::core::display_width(line) as f32 + 0.4 * broad)
+                * if *class == "name" { 7.7 } else { 6.2 }
+        };
+        let size = (self.0.iter().map(width).fold(0.0, f32::max), self.0.len() as f32 * Self::LINE);
+        if self.0.is_empty() { size } else { (size.0 + 2.0 * padding.0, size.1 + 2.0 * padding.1) }
+    }
+
+    fn draw(&self, x: f32, y: f32) -> String {
+        let first = y - (self.0.len() as f32 - 1.0) * Self::LINE / 2.0 + 4.5;
+        let line = |(at, (line, class)): (usize, &(String, &str))| {
+            let y = first + at as f32 * Self::LINE;
+            format!("<text class=\"{class}\" x=\"{x:.0}\" y=\"{y:.0}\">{}</text>", encode_text(line))
+        };
+        self.0.iter().enumerate().map(line).collect()
+    }
+}
+
+/// The cells that an edge passes through, from its source on.
+struct Route {
+    cells: Vec<usize>,
+    /// The words in the second of them.
+    caption: Words,
+    is_signpost: bool,
+    /// Where it leaves its first cell and enters its last.
+    ports: [f32; 2],
+}
+
+impl Graph {
+    /// The graph as a picture that any browser shows.
+    pub fn svg(&self) -> String {
+        let (rows, mut layout) = (layers::rows(self), Layout::default());
+        let names: Vec<_> = self.nodes.iter().map(node_words).collect();
+        for (name, row) in names.iter().zip(&rows) {
+            let (width, height) = name.size((16.0, 10.0));
+            layout.add(row * 2, (width.max(84.0), height), false);
+        }
+        let mut routes: Vec<_> = self.edges.iter().map(|edge| self.route(edge, &rows, &mut layout)).collect();
+        let (width, height) = layout.place();
+        spread_ports(&mut routes, &layout);
+
+        let title = encode_text(&self.title);
+        let top = MARGIN + if title.is_empty() { 0.0 } else { 48.0 };
+        let width = width.max(textwrap::core::display_width(&self.title) as f32 * 13.0) + 2.0 * MARGIN;
+        let height = height + top + MARGIN;
+        let mut svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
+             viewBox=\"0 0 {width:.0} {height:.0}\">\n<style>{STYLE}</style>\n\
+             <marker id=\"arrow\" viewBox=\"0 0 10 10\" refX=\"1\" refY=\"5\" markerWidth=\"9\" markerHeight=\"9\" \
+             markerUnits=\"userSpaceOnUse\" orient=\"auto\"><path d=\"M0 1L10 5L0 9z\" fill=\"#66748c\"/></marker>\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"{PAPER}\"/>\n\
+             <text class=\"title\" x=\"{MARGIN}\" y=\"52\">{title}</text>\n\
+             <g transform=\"translate({MARGIN} {top})\">\n"
+        );
+        svg.extend(self.edges.iter().zip(&routes).map(|(edge, route)| self.draw_edge(edge, route, &layout)));
+        svg.extend(
+            self.nodes
+                .iter()
+                .zip(&names)
+                .enumerate()
+                .map(|(at, (node, name))| draw_node(node, name, at, &layout)),
+        );
+        svg + "</g>\n</svg>\n"
+    }
+
+    fn route(&self, edge: &Edge, rows: &[usize], layout: &mut Layout) -> Route {
+        let (from, to) = (rows[edge.from] * 2, rows[edge.to] * 2);
+        let longest = if to > from && !edge.returns { LONGEST_ONWARD } else { LONGEST_ASIDE };
+        let is_signpost = from == to || from.abs_diff(to) > longest * 2;
+        let mut caption = Words::default();
+        for (line, is_condition) in edge.lines() {
+            if caption.0.len() >= CAPTION_LINES {
+                caption.wrap("…", "label");
+                break;
+            }
+            caption.wrap(line, if is_condition { "condition" } else { "label" });
+        }
+        let layers: Vec<_> = if is_signpost {
+            caption
+                .wrap(&format!("{} {}", if to > from { '↓' } else { '↑' }, self.nodes[edge.to].name), "sign");
+            vec![from + 1]
+        } else if to > from {
+            (from + 1..to).collect()
+        } else {
+            (to + 1..from).rev().collect()
+        };
+        let size = caption.size(if is_signpost { (10.0, 5.0) } else { (3.0, 2.0) });
+        let mut cells = vec![edge.from];
+        for (step, layer) in layers.into_iter().enumerate() {
+            cells.push(layout.add(layer, if step == 0 { size } else { (0.0, 0.0) }, true));
+        }
+        cells.extend((!is_signpost).then_some(edge.to));
+        for &[a, b] in cells.array_windows() {
+            if layout.cells[a].layer < layout.cells[b].layer { layout.join(a, b) } else { layout.join(b, a) }
+        }
+        Route { cells, caption, is_signpost, ports: [0.0; 2] }
+    }
+
+    fn draw_edge(&self, edge: &Edge, route: &Route, layout: &Layout) -> String {
+        let cells: Vec<_> = route.cells.iter().map(|&index| (index, &layout.cells[index])).collect();
+        let [(first, source), (caption_at, caption), ..] = cells[..] else { return String::new() };
+        let is_back = caption.layer < source.layer;
+        let down = if is_back { -1.0 } else { 1.0 };
+        let sides = |layer: usize| {
+            let (top, bottom) = layout.bands[layer];
+            if is_back { (bottom, top) } else { (top, bottom) }
+        };
+        let (mut x, mut y) = (route.ports[0], sides(source.layer).1);
+        let mut path = format!("M{x:.0} {:.0}V{y:.0}", middle(layout, first) + down * source.height / 2.0);
+        for (step, &(index, cell)) in cells.iter().enumerate().skip(1) {
+            let (mut next_x, (mut entry, mut exit)) = (cell.x, sides(cell.layer));
+            if step + 1 == cells.len() {
+                // The arrowhead takes the last of the way.
+                (next_x, entry) = (route.ports[1], entry - down * 10.0);
+                exit = middle(layout, index) - down * (cell.height / 2.0 + 9.0);
+            }
+            let bend = (y + entry) / 2.0;
+            path += &format!("C{x:.0} {bend:.0} {next_x:.0} {bend:.0} {next_x:.0} {entry:.0}V{exit:.0}");
+            (x, y) = (next_x, exit);
+        }
+        let class = format!(
+            "edge{}{}",
+            if is_back { " back" } else { "" },
+            if edge.returns { " returns" } else { "" }
+        );
+        let ends = format!("{} → {}", self.nodes[edge.from].name, self.nodes[edge.to].name);
+        let tooltip = edge.lines().fold(ends, |all, (line, _)| all + "\n" + line);
+        let backing = match (route.is_signpost, route.caption.0.is_empty()) {
+            (true, _) => rectangle(layout, caption_at, 0.0, "rx=\"12\" fill=\"#e9f0f8\""),
+            (false, false) => rectangle(layout, caption_at, 0.0, &format!("fill=\"{PAPER}\"")),
+            (false, true) => String::new(),
+        };
+        format!(
+            "<g class=\"{class}\"><title>{}</title><path d=\"{path}\" marker-end=\"url(#arrow)\"/>{backing}{}</g>\n",
+            encode_text(&tooltip),
+            route.caption.draw(caption.x, middle(layout, caption_at)),
+        )
+    }
+}
+
+fn node_words(node: &Node) -> Words {
+    let mut words = Words::default();
+    words.wrap(&node.name, "name");
+    words.0.extend((!node.marks.is_empty()).then(|| (node.badge().to_uppercase(), "badge")));
+    words
+}
+
+fn draw_node(node: &Node, name: &Words, cell: usize, layout: &Layout) -> String {
+    let Palette { fill, border, text, is_dashed } = node.palette();
+    let dashes = if is_dashed { " stroke-dasharray=\"5 4\"" } else { "" };
+    let mut shape = rectangle(
+        layout,
+        cell,
+        0.0,
+        &format!("rx=\"9\" fill=\"{fill}\" stroke=\"{border}\" stroke-width=\"1.5\"{dashes}"),
+    );
+    if node.marks.contains(&Mark::Ending) {
+        shape += &rectangle(layout, cell, 3.5, &format!("rx=\"6\" fill=\"none\" stroke=\"{border}\""));
+    }
+    let words = name.draw(layout.cells[cell].x, middle(layout, cell));
+    format!("<g fill=\"{text}\"><title>{}</title>{shape}{words}</g>\n", encode_text(&node.name))
+}
+
+fn rectangle(layout: &Layout, cell: usize, inset: f32, attributes: &str) -> String {
+    let (width, height) = (layout.cells[cell].width - 2.0 * inset, layout.cells[cell].height - 2.0 * inset);
+    let (x, y) = (layout.cells[cell].x - width / 2.0, middle(layout, cell) - height / 2.0);
+    format!("<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" {attributes}/>")
+}
+
+fn middle(layout: &Layout, cell: usize) -> f32 {
+    let (top, bottom) = layout.bands[layout.cells[cell].layer];
+    (top + bottom) / 2.0
+}
+
+/// Spreads the edges on one side of a box along it, in the order of where they go.
+fn spread_ports(routes: &mut [Route], layout: &Layout) {
+    let mut ports = Vec::new();
+    for (index, route) in routes.iter().enumerate() {
+        let ends =
+            [route.cells.first_chunk().copied(), route.cells.last_chunk().map(|&[next, cell]| [cell, next])];
+        for (end, [cell, next]) in ends.into_iter().flatten().enumerate() {
+            ports.push(((cell, layout.cells[next].layer), layout.cells[next].x, index, end));
+        }
+    }
+    ports.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    for side in ports.chunk_by(|a, b| a.0 == b.0) {
+        for (at, &((cell, _), _, route, end)) in side.iter().enumerate() {
+            let (cell, count) = (&layout.cells[cell], side.len() as f32);
+            let step = ((cell.width - 16.0) / count).min(22.0);
+            routes[route].ports[end] = cell.x + (at as f32 - (count - 1.0) / 2.0) * step;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Each warning, beside the stories that look like it and are fine.
+
+use crate::project;
+
+/// Each finding as its code, its line and the text that it marks.
+fn findings(files: &[(&str, &str)]) -> Vec<String> {
+    let diagnostics = dialog_check::check(&project(files)).diagnostics;
+    let marked = |it: &dialog_core::Diagnostic| match it.source.text() {
+        "" => format!("{} {}", it.code, it.source.name()),
+        _ => format!("{} {} {}", it.code, it.line(), it.source.slice(it.span)),
+    };
+    diagnostics.iter().map(marked).collect()
+}
+
+fn twee(script: &str) -> Vec<String> {
+    findings(&[("a.twee", script)])
+}
+
+const CLEAN: [&str; 0] = [];
+
+#[test]
+fn errors_and_warnings_come_in_one_run() {
+    assert_eq!(
+        twee(":: Start\n<<set $a to 1>>\n[[Celar]]\n:: Cellar\nDark."),
+        ["unread-variable 2 $a", "unknown-node 3 Celar", "unreachable-node 4 Cellar"]
+    );
+}
+
+#[test]
+fn an_island_is_unreachable_even_if_its_nodes_lead_to_each_other() {
+    assert_eq!(
+        twee(":: Start\nHi.\n:: A\n[[B]]\n:: B\n[[A]]"),
+        ["unreachable-node 3 A", "unreachable-node 5 B"]
+    );
+    let fine = ":: StoryAuthor\nMe\n:: StoryInit\n<<include Setup>>\n:: Setup\n:: Start\nHi.\n:: Shop [entry]\n[[Till]]\n:: Till";
+    assert_eq!(twee(fine), CLEAN);
+}
+
+#[test]
+fn a_start_that_is_only_the_first_passage() {
+    assert_eq!(twee(":: Hall\nHi."), ["implicit-start 1 Hall"]);
+    assert_eq!(twee(":: StoryData\n{\"start\": \"Hall\"}\n:: Hall\nHi."), CLEAN);
+    assert_eq!(findings(&[("a.twee", ":: Hall\nHi."), ("dialog.toml", "start = 'Hall'")]), CLEAN);
+    assert_eq!(findings(&[("a.dlg", "Hi.")]), CLEAN);
+}
+
+#[test]
+fn variables_that_only_feed_themselves_are_unread() {
+    assert_eq!(
+        twee(
+            ":: Start\n<<set $a += 1, $b to $b + 1, _c to 2>>\n<<input $d \"Who?\">>\n[[Next]]\n:: Next\n<<set _c to 1>>_c"
+        ),
+        ["unread-variable 2 $a", "unread-variable 2 $b", "unread-variable 2 _c", "unread-variable 3 $d"]
+    );
+    let config = "[variables]\nscore = 0\n[characters.me]\nname = '$name'";
+    let script = ":: Start\n<<set $name to 'A', $score to 1>>\n<<switch random(1, 2)>>\n<<default>>\n@me Hi.\n<</switch>>";
+    assert_eq!(findings(&[("a.twee", script), ("dialog.toml", config)]), CLEAN);
+}
+
+#[test]
+fn what_follows_a_jump_is_reported_once() {
+    assert_eq!(twee(":: Start\n<<goto B>>\nOne.\nTwo.\n:: B"), ["after-jump 3 One."]);
+    assert_eq!(
+        twee(":: Start\n-> [[B]]\n    Lost.\n-> Stay\n    <<again>>\nOne.\n:: B"),
+        ["after-jump 6 One."]
+    );
+    assert_eq!(
+        twee(":: Start\n<<if random(0, 1)>><<leave>><<else>><<goto B>><</if>>\nOne.\n:: B"),
+        ["after-jump 3 One."]
+    );
+    assert_eq!(
+        twee(":: Start\n-> Ask <<once>>\n    <<again>>\nOne.\n<<if random(0, 1)>><<leave>><</if>>\nTwo."),
+        CLEAN
+    );
+}
+
+#[test]
+fn a_passage_runs_out_only_where_endings_are_marked() {
+    let story = |body: &str| twee(&format!(":: Start\n[[A]] [[End]]\n:: End\n<<end>>\n:: A\n{body}"));
+    for body in ["Hm.", "<<if random(0, 1)>>[[End]]<</if>>", "-> [[End]]\n-> Stay", "<<call B>>\n:: B\nHm."] {
+        assert_eq!(story(body), ["runs-out 5 A"], "{body}");
+    }
+    for body in [
+        "[[End]]",
+        "<<call End>>",
+        "<<include B>>\n:: B\n[[End]]",
+        "<<call B>>\n<<end>>\n:: B\n[[C]]\n:: C\nBack.",
+        "<<if visited() is 1>>[[End]]<</if>>\n<<if visited() gt 1>>[[Start]]<</if>>",
+        "<<if visited() is 1>><<goto End>><<elseif visited() gt 1>><<goto Start>><</if>>",
+    ] {
+        assert_eq!(story(body), CLEAN, "{body}");
+    }
+    assert_eq!(twee(":: Start\n[[A]]\n:: A\nThe end."), CLEAN);
+}
+
+#[test]
+fn links_that_look_like_options() {
+    assert_eq!(twee(":: Start\n-> Go\n    [[B]]\n-> Stay\n:: B"), ["link-in-options 3 [[B]]"]);
+    assert_eq!(twee(":: Start\n-> Go\n-> Stay\n[[B]]\n:: B"), ["link-after-options 4 [[B]]"]);
+    assert_eq!(twee(":: Start\n-> [[Go->B]]\n-> Stay\nYou see a [[B]].\n:: B"), CLEAN);
+}
+
+#[test]
+fn assets_that_are_missing_miscased_or_unused() {
+    let script = ":: Start\n<<bg cafe>>\n<<bg pier>>\n<<bg pier>>\n<<show ann sad>>\n@ann(glad) Hi. #voice:a1\n<<show bo>>";
+    let files =
+        ["images/Cafe.png", "images/ann/body.png", "images/ann/face/sad.png", "audio/spare.ogg", "cover.png"];
+    let files: Vec<_> = files.into_iter().map(|path| (path, "")).chain([("a.twee", script)]).collect();
+    assert_eq!(
+        findings(&files),
+        [
+            "asset-case 2 cafe",
+            "missing-asset 3 pier",
+            "missing-asset 6 glad",
+            "missing-asset 6 a1",
+            "missing-asset 7 bo",
+            "unused-asset audio/spare.ogg"
+        ]
+    );
+}
+
+#[test]
+fn assets_that_no_script_names_may_still_be_used() {
+    let script = ":: Start\n<<bg black>>\n<<cg white>>\n<<cg off>>\n<<music stop>>\n<<bg a>>";
+    let files =
+        [("a.twee", script), ("images/a.png", ""), ("locales/fr/images/a.png", ""), ("audio/title.ogg", "")];
+    assert_eq!(findings(&files), CLEAN);
+    let theme = "[theme]\ntitle_image = 'logo'\ntitle_music = 'tune'";
+    assert_eq!(
+        findings(&[("a.dlg", "Hi."), ("dialog.toml", theme), ("images/logo.png", "")]),
+        ["missing-asset 3 tune"]
+    );
+    let computed = ":: Start\n<<bg `either('a', 'b')`>>";
+    assert_eq!(
+        findings(&[("a.twee", computed), ("images/a.png", ""), ("audio/b.ogg", "")]),
+        ["unused-asset audio/b.ogg"]
+    );
+}
+
+#[test]
+fn speakers_are_checked_once_characters_are_declared() {
+    let script = ("a.twee", ":: Start\n@ann Hi.\n@anne Ho.\n@anne Hum.");
+    assert_eq!(findings(&[script]), CLEAN);
+    assert_eq!(findings(&[script, ("dialog.toml", "[characters.ann]")]), ["unknown-speaker 3 anne"]);
+}
+
+#[test]
+fn ids_and_terms() {
+    assert_eq!(twee(":: Start\nA cat. #id:a\n-> A hat. #id:a"), ["duplicate-id 3 a"]);
+    let script = ":: Start\n[url=cog]Cogs[/url] and [url=pin]pins[/url].";
+    assert_eq!(findings(&[("a.twee", script), ("glossary/cog.txt", "A wheel.")]), ["unknown-term 2 pin"]);
+}
+
+#[test]
+fn a_typographic_dash_is_suspect_only_where_a_hyphen_would_work() {
+    assert_eq!(findings(&[("a.dlg", "@ann\n@bo\n– Hi.\n—5 degrees")]), ["typographic-dash 3 –"]);
+    assert_eq!(twee(":: Start\n—> Leave"), ["typographic-dash 2 —"]);
+    assert_eq!(twee(":: Start\n— Bonjour, dit-elle.\n@ann — Hi.\n@bo Ho."), CLEAN);
+}

@@ -1,0 +1,15 @@
+//! The checks, through the public API.
+
+mod graph;
+mod lints;
+mod patch;
+
+use std::sync::Arc;
+
+use dialog_core::{GamePath, MemoryFiles, Project};
+
+/// A project of these paths and texts.
+fn project(files: &[(&str, &str)]) -> Project {
+    let files = files.iter().filter_map(|&(path, text)| Some((GamePath::new(path).ok()?, text)));
+    Project::from_files(Arc::new(files.collect::<MemoryFiles>()), "game", None)
+}

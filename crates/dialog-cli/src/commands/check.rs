@@ -1,0 +1,145 @@
+//! `dlg check`
+
+use std::{
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
+
+use dialog_check::{Checked, Fate, SavePoint};
+use dialog_core::{Diagnostic, Diagnostics, Game, OpenError, Severity, Source, Span, printable};
+use serde_json::{Value, json};
+
+use crate::{
+    failure::Failure,
+    output::{self, counted},
+    target::Target,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    target: Target,
+    /// Also say how the saves of this released version would fit: a script, a project or a pack
+    #[arg(long, value_name = "OLD")]
+    against: Option<PathBuf>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<(), Failure> {
+    let Checked { game, mut diagnostics } = findings(&args.target)?;
+    let released = args.against.map(|path| Game::open_as(path, args.target.options.format));
+    let points = match (released, &game) {
+        (Some(Ok(released)), Some(game)) => {
+            Some(dialog_check::save_points(released.program(), game.program()))
+        }
+        (Some(Err(OpenError::Invalid(errors))), _) => {
+            diagnostics.extend(errors);
+            None
+        }
+        (Some(Err(other)), _) => return Err(other.into()),
+        _ => None,
+    };
+    diagnostics.extend(points.iter().flat_map(|points| dialog_check::refusals(points)));
+
+    let printed = if args.json {
+        output::json(&report_json(&diagnostics, points.as_deref()))
+    } else {
+        print_summary(game.as_ref().filter(|_| diagnostics.is_empty()), points.as_deref())
+    };
+    // A closed pipe must not hide a fault from the exit status.
+    if diagnostics.has_errors() || (args.strict && !diagnostics.is_empty()) {
+        return Err(diagnostics.into());
+    }
+    output::diagnostics(&diagnostics);
+    Ok(printed?)
+}
+
+fn findings(target: &Target) -> Result<Checked, Failure> {
+    match target.project() {
+        Ok(project) => Ok(dialog_check::check(&project)),
+        Err(Failure::Diagnostics(diagnostics)) => Ok(Checked { game: None, diagnostics }),
+        Err(other) => Err(other),
+    }
+}
+
+fn print_summary(clean: Option<&Game>, points: Option<&[SavePoint]>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    if let Some(points) = points {
+        print_points(&mut out, points)?;
+    }
+    if let Some(program) = clean.map(Game::program) {
+        let (nodes, lines) = (counted(program.nodes().len(), "node"), counted(program.line_count(), "line"));
+        writeln!(out, "No problems in {nodes} and {lines}.")?;
+    }
+    out.flush()
+}
+
+/// One row for each point that does not fit exactly, and one for each run of those that do.
+fn print_points(out: &mut impl Write, points: &[SavePoint]) -> io::Result<()> {
+    let is_run = |a: &SavePoint, b: &SavePoint| {
+        a.place.node == b.place.node && a.fate == Fate::Exact && b.fate == Fate::Exact
+    };
+    for run in points.chunk_by(is_run) {
+        let Some(SavePoint { place, text, fate }) = run.first() else { continue };
+        let what = match fate {
+            Fate::Exact => counted(run.len(), "save point"),
+            Fate::Moved(to) => format!("{text}\n{:9}resumes at {}:{}, in {}", "", to.file, to.line, to.node),
+            Fate::Refused => text.clone(),
+        };
+        let row = format!("{:8} {}:{}, in {}: {what}", fate_name(fate), place.file, place.line, place.node);
+        writeln!(out, "{}", printable(&row))?;
+    }
+    let [exact, moved, refused] = ["exact", "moved", "refused"]
+        .map(|name| points.iter().filter(|point| fate_name(&point.fate) == name).count());
+    writeln!(out, "{}: {exact} exact, {moved} moved, {refused} refused.", counted(points.len(), "save point"))
+}
+
+fn fate_name(fate: &Fate) -> &'static str {
+    match fate {
+        Fate::Exact => "exact",
+        Fate::Moved(_) => "moved",
+        Fate::Refused => "refused",
+    }
+}
+
+fn report_json(diagnostics: &Diagnostics, points: Option<&[SavePoint]>) -> Value {
+    let mut report = json!({
+        "errors": diagnostics.count(Severity::Error),
+        "warnings": diagnostics.count(Severity::Warning),
+        "diagnostics": diagnostics.iter().map(diagnostic_json).collect::<Value>(),
+    });
+    if let Some(points) = points {
+        report["save_points"] = points.iter().map(point_json).collect();
+    }
+    report
+}
+
+fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+    let mut object = located_json(&diagnostic.source, diagnostic.span, &diagnostic.message);
+    object["severity"] = json!(diagnostic.severity);
+    object["code"] = json!(diagnostic.code);
+    object["help"] = json!(diagnostic.help);
+    object["related"] =
+        diagnostic.related.iter().map(|it| located_json(&it.source, it.span, &it.message)).collect();
+    object
+}
+
+/// A finding about a file as a whole has no line and column.
+fn located_json(source: &Source, span: Span, message: &str) -> Value {
+    let start = (!source.text().is_empty()).then_some(span.start);
+    let (line, column) = (start.map(|at| source.line(at)), start.map(|at| source.column(at)));
+    json!({ "message": message, "file": source.name(), "line": line, "column": column })
+}
+
+fn point_json(SavePoint { place, text, fate }: &SavePoint) -> Value {
+    let mut object = json!({ "fit": fate_name(fate), "node": place.node, "file": place.file, "line": place.line, "text": text });
+    if let Fate::Moved(to) = fate {
+        object["resumes"] = json!({ "node": to.node, "file": to.file, "line": to.line });
+    }
+    object
+}
