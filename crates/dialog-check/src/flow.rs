@@ -77,7 +77,16 @@ impl<'a> Flow<'a> {
     /// Whether no play gets to a node. A story whose start is missing, and the second node of a name, have
     /// errors that say more.
     pub(crate) fn is_unreachable(&self, node: usize) -> bool {
-        self.start.is_some() && !self.is_reached[node] && self.find(&self.nodes[node].name) == Some(node)
+        let Node { kind, body, .. } = &self.nodes[node];
+        // What stands above an Ezlang script's first label, or between two, is a node that nobody wrote.
+        let is_filler = *kind == NodeKind::Script
+            && body.iter().all(|it| {
+                it.kind.is_jump() || matches!(&it.kind, StatementKind::Command { name, .. } if name == "mode")
+            });
+        self.start.is_some()
+            && !self.is_reached[node]
+            && !is_filler
+            && self.find(&self.nodes[node].name) == Some(node)
     }
 
     /// Whether the story can end in a node.

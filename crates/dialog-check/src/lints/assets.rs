@@ -1,7 +1,7 @@
 //! Compares the pictures and sounds that a story names with the files that the game has.
 
 use dialog_core::{
-    Asset, AssetKind, Assets, Diagnostic, Diagnostics, GamePath, Project, Source, Span, Suggester,
+    Asset, AssetKind, Assets, Cutscene, Diagnostic, Diagnostics, GamePath, Project, Source, Span, Suggester,
     story::{Expr, Statement, StatementKind},
 };
 use foldhash::HashSet;
@@ -11,8 +11,6 @@ use super::narrowed;
 
 /// Pictures that need no file.
 const BUILT_IN: [&str; 2] = ["black", "white"];
-/// What a cutscene asks for when it names no music. A game need not have it.
-const DEFAULT_TRACK: &str = "music/daisyChain2.mod";
 /// The picture and the music of a title screen whose theme names none. A game need not have them.
 const DEFAULT_TITLE: &str = "title";
 
@@ -126,7 +124,8 @@ impl<'a> Uses<'a> {
                 self.found.push(Diagnostic::warning("asset-case", source, span, message).help(help));
             }
             None if matches!(request, Request::File(AssetKind::Picture, _)) && BUILT_IN.contains(&name) => {}
-            None if name == DEFAULT_TRACK && !source.text().contains(name) => {}
+            // A cutscene asks for this when it names no music.
+            None if name == Cutscene::DEFAULT_MUSIC && !source.text().contains(name) => {}
             // A path that leaves the game is an error already.
             None if GamePath::new(name).is_err() => {}
             None => self.found.push(self.missing(request, source, span)),

@@ -157,3 +157,12 @@ fn a_typographic_dash_is_suspect_only_where_a_hyphen_would_work() {
     assert_eq!(twee(":: Start\n—> Leave"), ["typographic-dash 2 —"]);
     assert_eq!(twee(":: Start\n— Bonjour, dit-elle.\n@ann — Hi.\n@bo Ho."), CLEAN);
 }
+
+#[test]
+fn what_other_formats_add_by_themselves_is_not_blamed_on_the_writer() {
+    let cutscene = "(dirtyblobwars-cutscene (version 1) (page (text \"Long ago.\")))";
+    assert_eq!(findings(&[("intro.cutscene", cutscene)]), CLEAN);
+    let first = "Hi.\n@unnamed\n[Options]\n{script:b,jump:in}Go\n{jump:done}Stay\n@done\n@[exit]";
+    assert_eq!(findings(&[("a.ez", first), ("b.ez", "[Fullscreen]\n@in\nInside.")]), CLEAN);
+    assert_eq!(findings(&[("a.ez", "Hi.\n@[exit]\n@lost\nNever.")]), ["unreachable-node 3 lost"]);
+}
