@@ -3,6 +3,7 @@
 //! A frame is built with no graphics call. Screens declare text and controls to the [`ui`], which fills a
 //! [`canvas`] with rectangles; only [`backend`] knows macroquad.
 
+mod alarm;
 mod app;
 mod atlas;
 mod backend;

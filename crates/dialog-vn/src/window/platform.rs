@@ -3,13 +3,24 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, Local, Timelike};
+#[cfg(target_os = "linux")]
+use x11rb::{errors::ConnectError, rust_connection::RustConnection};
 
 use super::WindowError;
+
+/// A connection to the X server, and its screen. It stays open, because a server whose last client leaves
+/// resets, and turns the window away meanwhile.
+#[cfg(target_os = "linux")]
+pub(super) fn x_server() -> &'static Result<(RustConnection, usize), ConnectError> {
+    static SERVER: std::sync::OnceLock<Result<(RustConnection, usize), ConnectError>> =
+        std::sync::OnceLock::new();
+    SERVER.get_or_init(|| x11rb::connect(None))
+}
 
 /// Whether the window must be Wayland's, or an error if there can be none. macroquad would panic instead.
 #[cfg(target_os = "linux")]
 pub(super) fn needs_wayland() -> Result<bool, WindowError> {
-    match x11rb::connect(None) {
+    match x_server() {
         Ok(_) => Ok(false),
         Err(_) if std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty()) => Ok(true),
         Err(error) => Err(WindowError::NoDisplay(error.to_string())),

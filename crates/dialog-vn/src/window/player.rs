@@ -12,6 +12,7 @@ use dialog_core::Game;
 
 use super::{
     ShownText, WindowError,
+    alarm::Alarm,
     app::App,
     backend::{self, Backend},
     platform,
@@ -21,8 +22,8 @@ use crate::{FolderStorage, Playthrough, Theme};
 
 /// No more frames than this are drawn where the display does not hold them back.
 const FRAME: Duration = Duration::from_micros(16_600);
-/// Nothing but input can wake a sleeping window, so one that waits for a timer or a reload naps. Input
-/// that comes during a nap waits for its end.
+/// Where no alarm can wake a sleeping window, one that waits for a timer or a reload naps instead. Input that
+/// comes during a nap waits for its end.
 const NAP: Duration = Duration::from_millis(80);
 /// A frame that came late, after a slow picture say, does not jump a whole transition.
 const LONGEST_STEP: Duration = Duration::from_millis(250);
@@ -40,6 +41,7 @@ type Hook = Box<dyn FnMut(&mut Playthrough)>;
 /// ```
 pub struct Player {
     app: App,
+    alarm: Alarm,
     reloads: Option<(Sender<Reload>, Receiver<Reload>)>,
     observer: Option<(Observer, Vec<ShownText>)>,
     after_frame: Option<Hook>,
@@ -52,17 +54,23 @@ type Reload = Result<Game, String>;
 
 /// Hands edits to a running [`Player`], from any thread.
 #[derive(Clone, Debug)]
-pub struct Reloader(Sender<Reload>);
+pub struct Reloader(Sender<Reload>, Alarm);
 
 impl Reloader {
     /// Swaps the game in, keeping the reader's place.
     pub fn reload(&self, game: Game) {
-        _ = self.0.send(Ok(game));
+        self.send(Ok(game));
     }
 
     /// Shows an error over the game, which carries on, until the next [`reload`](Self::reload).
     pub fn report(&self, error: impl std::fmt::Display) {
-        _ = self.0.send(Err(error.to_string()));
+        self.send(Err(error.to_string()));
+    }
+
+    fn send(&self, reload: Reload) {
+        if self.0.send(reload).is_ok() {
+            self.1.ring_in(Duration::ZERO);
+        }
     }
 }
 
@@ -82,7 +90,16 @@ impl Player {
     pub fn with_playthrough(play: Playthrough) -> Result<Self, WindowError> {
         let theme = Theme::of(play.game()).map_err(WindowError::Theme)?;
         let app = App::new(play, theme, Box::new(platform::local_date));
-        Ok(Self { app, reloads: None, observer: None, after_frame: None, opened: false, failure: None })
+        let alarm = Alarm::default();
+        Ok(Self {
+            app,
+            alarm,
+            reloads: None,
+            observer: None,
+            after_frame: None,
+            opened: false,
+            failure: None,
+        })
     }
 
     /// Says whether a window can be opened here, without opening one.
@@ -90,9 +107,9 @@ impl Player {
         platform::needs_wayland().map(drop)
     }
 
-    /// A handle for live reloading. A player that has given one out looks for edits a dozen times a second.
+    /// A handle for live reloading.
     pub fn reloader(&mut self) -> Reloader {
-        Reloader(self.reloads.get_or_insert_with(channel).0.clone())
+        Reloader(self.reloads.get_or_insert_with(channel).0.clone(), self.alarm.clone())
     }
 
     /// Sets how a save's time, in Unix seconds, is written.
@@ -120,7 +137,13 @@ impl Player {
         // Closing the window drops its future unfinished, so the player is kept where it outlives that.
         let player = Rc::new(RefCell::new(self));
         let shared = player.clone();
-        let outcome = catch_unwind(AssertUnwindSafe(|| backend::open(title, wayland, drive(shared))));
+        let main = async move {
+            if !wayland {
+                shared.borrow().alarm.start();
+            }
+            drive(shared).await;
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(|| backend::open(title, wayland, main)));
         let mut player = player.borrow_mut();
         match outcome {
             // miniquad panics when it finds no OpenGL.
@@ -172,7 +195,7 @@ impl Player {
             last.clone_from(shown);
             observer(shown);
         }
-        next.or(self.reloads.is_some().then_some(NAP))
+        next.or((self.reloads.is_some() && !self.alarm.works()).then_some(NAP))
     }
 }
 
@@ -182,20 +205,27 @@ async fn drive(player: Rc<RefCell<Player>>) {
         Ok(backend) => backend,
         Err(message) => return player.borrow_mut().failure = Some(WindowError::NoDisplay(message)),
     };
-    let (mut last, mut wait, mut size) = (backend.now(), None, [0.0; 2]);
+    let alarm = player.borrow().alarm.clone();
+    let (mut last, mut wait, mut nap, mut size) = (backend.now(), None, Duration::ZERO, [0.0; 2]);
     while !player.borrow().app.quit {
-        let spent = backend.now().saturating_sub(last);
-        platform::sleep(wait.unwrap_or(FRAME).clamp(FRAME, NAP).saturating_sub(spent));
+        platform::sleep(nap.max(FRAME).saturating_sub(backend.now().saturating_sub(last)));
         let now = backend.now();
         // Time spent asleep with nothing to wait for is not the story's.
-        let elapsed = wait.map_or(Duration::ZERO, |_| now.saturating_sub(last).min(LONGEST_STEP));
+        let elapsed = wait
+            .map_or(Duration::ZERO, |wait| now.saturating_sub(last).min(LONGEST_STEP.saturating_add(wait)));
         (last, wait) = (now, player.borrow_mut().frame(&mut backend, elapsed));
         // Some drivers show a resized window's first frame at the old size.
         if std::mem::replace(&mut size, backend.pixels()) != size {
             wait = Some(Duration::ZERO);
         }
-        if wait.is_some() {
-            backend.request_frame();
+        nap = Duration::ZERO;
+        match wait {
+            Some(wait) if wait > NAP && alarm.works() => alarm.ring_in(wait),
+            Some(wait) => {
+                nap = wait.min(NAP);
+                backend.request_frame();
+            }
+            None => {}
         }
         backend.show_frame().await;
     }

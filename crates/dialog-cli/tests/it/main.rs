@@ -1,0 +1,3 @@
+//! The `dlg` command, run as its users run it.
+
+mod window;

@@ -1,0 +1,177 @@
+//! Plays a story in the real window, with real key and mouse events.
+//!
+//! It needs an X display and `xdotool`, so it runs only when `DLG_WINDOW_TESTS=1`. Each step waits for what the
+//! player says is on screen, never for a fixed time.
+#![cfg(all(test, target_os = "linux"))]
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Stdio},
+    sync::mpsc::{Receiver, channel},
+    time::{Duration, Instant},
+};
+
+use serde::Deserialize;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+const STORY: &str = "\
+:: Start
+<<bg white>>
+@Ann Which way?
+-> The hill
+    <<set $way to \"hill\">>
+-> The shore
+    <<set $way to \"shore\">>
+<<input $name \"Who walks?\" \"Nobody\">>
+$name takes the $way.
+<<bg black>>
+Night falls.
+They sleep by the $way.
+";
+
+#[derive(Debug, Deserialize)]
+struct Shown {
+    text: String,
+    position: [f32; 2],
+}
+
+struct Window {
+    dlg: Child,
+    id: String,
+    screens: Receiver<Vec<Shown>>,
+    screen: Vec<Shown>,
+}
+
+fn xdotool(arguments: &[&str]) -> String {
+    let output = Command::new("xdotool").args(arguments).output().expect("xdotool is installed");
+    assert!(output.status.success(), "xdotool {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+impl Window {
+    /// Launches the game, and waits for its title screen.
+    fn open(folder: &Path) -> Self {
+        let mut dlg = Command::new(env!("CARGO_BIN_EXE_dlg"))
+            .arg("play")
+            .arg(folder.join("game"))
+            .envs([("DIALOG_DATA_DIR", folder.join("data")), ("DLG_SCREEN_LOG", "1".into())])
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (sender, screens) = channel();
+        let lines = BufReader::new(dlg.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let mut parsed = lines.map(|line| serde_json::from_str(&line).unwrap());
+        std::thread::spawn(move || parsed.try_for_each(|screen| sender.send(screen).ok()));
+        let mut window = Self { dlg, id: String::new(), screens, screen: Vec::new() };
+        window.wait_for("New game");
+        window.id = xdotool(&["search", "--sync", "--name", "^Window test$"]).trim().to_owned();
+        xdotool(&["windowfocus", "--sync", &window.id]);
+        window
+    }
+
+    /// Waits for the next screen that has this text.
+    fn wait_for(&mut self, text: &str) {
+        loop {
+            match self.screens.recv_timeout(PATIENCE) {
+                Ok(screen) => self.screen = screen,
+                Err(error) => panic!("{error} while waiting for {text:?}; the screen is {:?}", self.screen),
+            }
+            if self.find(text).is_some() {
+                return;
+            }
+        }
+    }
+
+    fn find(&self, text: &str) -> Option<[f32; 2]> {
+        self.screen.iter().find(|shown| shown.text == text).map(|shown| shown.position)
+    }
+
+    fn key(&mut self, key: &str, then: &str) {
+        xdotool(&["key", key]);
+        self.wait_for(then);
+    }
+
+    fn mouse(&self, text: &str, button: &str) {
+        let place = self.find(text).unwrap_or_else(|| panic!("no {text:?} on {:?}", self.screen));
+        let [x, y] = place.map(|at| at.round().to_string());
+        xdotool(&["mousemove", "--window", &self.id, &x, &y, "click", button]);
+    }
+
+    fn click(&mut self, text: &str, then: &str) {
+        self.mouse(text, "1");
+        self.wait_for(then);
+    }
+
+    /// Waits until the X server has this grey near the window's top left corner.
+    fn wait_for_stage(&self, server: &impl ConnectionExt, grey: u8) {
+        let pixel = || server.get_image(ImageFormat::Z_PIXMAP, self.id.parse().unwrap(), 40, 40, 1, 1, !0);
+        wait_until("the background is drawn", || pixel().unwrap().reply().unwrap().data[..3] == [grey; 3]);
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        _ = self.dlg.kill();
+        _ = self.dlg.wait();
+    }
+}
+
+fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(start.elapsed() < PATIENCE, "timed out waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn a_reader_chooses_saves_quits_loads_rolls_back_and_reaches_the_end() {
+    if std::env::var_os("DLG_WINDOW_TESTS").is_none_or(|value| value != "1") {
+        return eprintln!("skipped: set DLG_WINDOW_TESTS=1 under xvfb-run");
+    }
+    // An X server resets when its last client leaves, as the player does half-way through.
+    let (server, _) = x11rb::connect(None).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("game")).unwrap();
+    fs::write(folder.path().join("game/story.twee"), STORY).unwrap();
+    fs::write(folder.path().join("game/dialog.toml"), "title = 'Window test'").unwrap();
+
+    let mut window = Window::open(folder.path());
+    window.key("Return", "Which way?");
+    window.wait_for_stage(&server, 255);
+    window.key("space", "The shore");
+    window.click("The shore", "Who walks?");
+    xdotool(&["type", "Sal"]);
+    window.key("Return", "Sal takes the shore.");
+    window.click("Save", "Empty");
+    window.click("2", "Sal takes the shore.");
+    window.click("Sal takes the shore.", "Night falls.");
+    window.wait_for_stage(&server, 0);
+    window.mouse("Night falls.", "3");
+    window.wait_for("Resume");
+    window.click("Quit", "Cancel");
+    window.mouse("Quit", "1");
+    wait_until("the player exits", || window.dlg.try_wait().unwrap().is_some());
+    assert!(window.dlg.wait().unwrap().success());
+
+    let mut window = Window::open(folder.path());
+    window.click("Load", "Autosave");
+    window.click("2", "Sal takes the shore.");
+    window.wait_for_stage(&server, 255);
+    window.key("Return", "Night falls.");
+    window.mouse("Night falls.", "4");
+    window.wait_for("Sal takes the shore.");
+    window.wait_for_stage(&server, 255);
+    window.key("l", "Which way?");
+    assert!(window.find("The shore").is_some() && window.find("Night falls.").is_none());
+    window.key("Escape", "Menu");
+    window.key("space", "Night falls.");
+    window.key("space", "They sleep by the shore.");
+    window.key("space", "The End");
+    window.key("Return", "New game");
+}
