@@ -17,7 +17,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
-    ensure!(crate::checks::is_installed("cargo-fuzz"), "fuzzing needs `cargo install cargo-fuzz`");
+    ensure!(crate::checks::is_installed("cargo-fuzz"), "fuzzing needs `cargo install --locked cargo-fuzz`");
     sh.change_dir("xtask/fuzz");
     let limits = [
         &format!("-max_total_time={}", args.seconds),
@@ -29,7 +29,7 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
         .into_iter()
         .filter(|target| args.targets.is_empty() || args.targets.iter().any(|it| it == target))
     {
-        cmd!(sh, "cargo run --bin seeds {target} corpus/{target}").run()?;
+        sh.create_dir(format!("corpus/{target}"))?;
         // Nothing here is unsafe, so no sanitizer is needed, and a stable compiler will do.
         cmd!(sh, "cargo fuzz run --fuzz-dir . --sanitizer none --debug-assertions fuzz corpus/{target} -- {limits...}")
             .env("FUZZ_TARGET", target)

@@ -15,7 +15,8 @@ pub fn run(target: &str, bytes: &[u8]) {
     match target {
         // Two drafts of a story, with a NUL between them: play the first, then carry on in the second.
         "run" => {
-            let mut drafts = bytes.splitn(2, |&byte| byte == 0).filter_map(|draft| compile(Format::Twee, draft));
+            let mut drafts =
+                bytes.splitn(2, |&byte| byte == 0).filter_map(|draft| compile(Format::Twee, draft));
             let Some(first) = drafts.next() else { return };
             let mut playthrough = Playthrough::new(first);
             playthrough.start();
@@ -30,7 +31,9 @@ pub fn run(target: &str, bytes: &[u8]) {
                 play(&mut playthrough, 12);
             }
         }
-        "pack" => Pack::from_bytes(bytes.to_vec()).and_then(|pack| pack.game()).into_iter().for_each(play_in_french),
+        "pack" => {
+            Pack::from_bytes(bytes.to_vec()).and_then(|pack| pack.game()).into_iter().for_each(play_in_french)
+        }
         format => drop(compile(format.parse().unwrap(), bytes)),
     }
 }
@@ -47,13 +50,15 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         };
     }
     let passage = |script: &str| format!(":: Start\n{}", script.trim_start_matches(":: Start\n"));
-    let twee = || cases!("text", "flow", "state", "mistakes", "twine").into_iter().map(passage).chain([STORY.into()]);
+    let twee = || {
+        cases!("text", "flow", "state", "mistakes", "twine").into_iter().map(passage).chain([STORY.into()])
+    };
     let texts: Vec<String> = match target {
         "lines" => cases!("lines").into_iter().map(Into::into).collect(),
         "twee" => twee().collect(),
         "harlowe" => cases!("harlowe").into_iter().map(passage).collect(),
-        "ezlang" => cases!("ezlang").into_iter().map(Into::into).collect(),
-        "cutscene" => cases!("cutscene").into_iter().map(Into::into).collect(),
+        "ezlang" => vec![include_str!("../../../assets/story/stairs.ez").into()],
+        "cutscene" => vec![include_str!("../../../assets/story/credits.cutscene").into()],
         "run" => twee().map(|script| format!("{script}\0{script}")).collect(),
         "catalog" => vec![CATALOG.into()],
         "pack" => return vec![project(CATALOG.as_bytes()).pack().unwrap()],
@@ -72,12 +77,18 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
 
 fn compile(format: Format, bytes: &[u8]) -> Option<Game> {
     let source = Source::decode("script", bytes).map_err(|error| error.render(false)).ok()?;
-    format.parse(source).compile(&Declarations::default()).map_err(|errors| errors.render(false)).ok().map(Into::into)
+    format
+        .parse(source)
+        .compile(&Declarations::default())
+        .map_err(|errors| errors.render(false))
+        .ok()
+        .map(Into::into)
 }
 
 fn project(catalog: &[u8]) -> Project {
     let files = [("story.twee", STORY.as_bytes()), ("locales/fr.po", catalog)];
-    let files: MemoryFiles = files.into_iter().map(|(path, bytes)| (GamePath::new(path).unwrap(), bytes)).collect();
+    let files: MemoryFiles =
+        files.into_iter().map(|(path, bytes)| (GamePath::new(path).unwrap(), bytes)).collect();
     Project::from_files(Arc::new(files), "game", None)
 }
 
@@ -93,7 +104,12 @@ fn play_in_french(game: Game) {
 fn play(playthrough: &mut Playthrough, steps: usize) {
     for step in 0..steps {
         playthrough.update(std::time::Duration::from_millis(40));
-        let _ = (playthrough.stage(), playthrough.reveal(), playthrough.backlog(0), playthrough.upcoming_pictures());
+        let _ = (
+            playthrough.stage(),
+            playthrough.reveal(),
+            playthrough.backlog(0),
+            playthrough.upcoming_pictures(),
+        );
         match playthrough.phase() {
             Phase::Menu => drop(playthrough.choose(step % playthrough.menu().len().max(1))),
             Phase::Prompt => drop(playthrough.answer("Kit")),

@@ -1,13 +1,15 @@
-//! Feeds libFuzzer's input to the target that `FUZZ_TARGET` names.
-#![cfg_attr(fuzzing, no_main)]
+//! Feeds libFuzzer's input to the target that `FUZZ_TARGET` names, after seeding `corpus/<target>`.
+#![no_main]
 
-#[cfg(fuzzing)]
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    static TARGET: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET"));
-    dialog_fuzz::run(&TARGET, bytes);
-});
+use std::sync::LazyLock;
 
-#[cfg(not(fuzzing))]
-fn main() {
-    eprintln!("run this through `cargo xtask fuzz`");
-}
+static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("run this through `cargo xtask fuzz`"));
+
+libfuzzer_sys::fuzz_target!(
+    init: {
+        for (index, seed) in dialog_fuzz::seeds(&TARGET).iter().enumerate() {
+            std::fs::write(format!("corpus/{}/seed-{index}", *TARGET), seed).expect("the corpus is writable");
+        }
+    },
+    |bytes: &[u8]| dialog_fuzz::run(&TARGET, bytes)
+);
