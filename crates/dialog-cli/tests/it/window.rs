@@ -2,7 +2,8 @@
 //!
 //! It needs an X display and `xdotool`, so it runs only when `DLG_WINDOW_TESTS=1`. Each step waits for what the
 //! player says is on screen, never for a fixed time.
-#![cfg(all(test, target_os = "linux"))]
+#![cfg(test)]
+#![cfg(target_os = "linux")]
 
 use std::{
     fs,

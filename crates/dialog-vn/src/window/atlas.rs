@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use dialog_core::Color;
 use swash::{
     FontRef,
     scale::{Render, ScaleContext, Source, StrikeWith, image::Content},
@@ -223,6 +224,17 @@ impl Shelves {
         let bounds = Rect::new(left as f32, top as f32, w as f32, h as f32);
         Some(Tile { bounds, uv: Rect::new(u, v, uw, vh), colored })
     }
+}
+
+/// The window's icon, `side` pixels square: a speech bubble in straight RGBA.
+pub(super) fn window_icon(color: Color, side: u32) -> impl Iterator<Item = u8> {
+    let bubble = "M6 3L18 3Q23 3 23 8L23 13Q23 18 18 18L12 18L6 23L6 18Q1 18 1 13L1 8Q1 3 6 3Z\
+                  M6 7.5L6 9.5L18 9.5L18 7.5ZM6 11.5L6 13.5L14 13.5L14 11.5Z";
+    let scale = side as f32 / 24.0;
+    let (mask, _) =
+        Mask::new(bubble).transform(Some(Transform::scale(scale, scale))).size(side, side).render();
+    let [r, g, b, _] = color.0;
+    mask.into_iter().flat_map(move |alpha| [r, g, b, alpha])
 }
 
 /// Textures hold colour times alpha, which keeps dark fringes off filtered edges.

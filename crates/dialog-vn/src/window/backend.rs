@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, future::Future, time::Duration};
 
+use dialog_core::Color;
 use macroquad::{
     camera, input,
     material::{self, Material, MaterialParams},
@@ -14,6 +15,7 @@ use macroquad::{
 };
 
 use super::{
+    atlas::window_icon,
     canvas::{Pixels, Quad, TextureId, Upload},
     geometry::Point,
     input::{Input, Key, KeyPress},
@@ -47,8 +49,12 @@ uniform sampler2D Texture;
 void main() { gl_FragColor = color * texture2D(Texture, uv); }";
 
 /// Opens a window that draws only when there is input or [`Backend::request_frame`] was called.
-pub(super) fn open(title: String, wayland: bool, main: impl Future<Output = ()> + 'static) {
-    use miniquad::conf::{Conf, LinuxBackend, Platform};
+pub(super) fn open(title: String, accent: Color, wayland: bool, main: impl Future<Output = ()> + 'static) {
+    use miniquad::conf::{Conf, Icon, LinuxBackend, Platform};
+    fn pixels<const BYTES: usize>(accent: Color) -> [u8; BYTES] {
+        let mut bytes = window_icon(accent, (BYTES as u32 / 4).isqrt());
+        std::array::from_fn(|_| bytes.next().unwrap_or_default())
+    }
     let platform = Platform {
         blocking_event_loop: true,
         linux_backend: if wayland { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only },
@@ -60,6 +66,7 @@ pub(super) fn open(title: String, wayland: bool, main: impl Future<Output = ()> 
         window_width: 1280,
         window_height: 720,
         high_dpi: true,
+        icon: Some(Icon { small: pixels(accent), medium: pixels(accent), big: pixels(accent) }),
         platform,
         ..Conf::default()
     };

@@ -134,6 +134,7 @@ impl Player {
     pub fn run(self) -> Result<(), WindowError> {
         let wayland = platform::needs_wayland()?;
         let title = game_title(&self.app.play).to_owned();
+        let accent = self.app.ui.theme.accent;
         // Closing the window drops its future unfinished, so the player is kept where it outlives that.
         let player = Rc::new(RefCell::new(self));
         let shared = player.clone();
@@ -143,7 +144,7 @@ impl Player {
             }
             drive(shared).await;
         };
-        let outcome = catch_unwind(AssertUnwindSafe(|| backend::open(title, wayland, main)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| backend::open(title, accent, wayland, main)));
         let mut player = player.borrow_mut();
         match outcome {
             // miniquad panics when it finds no OpenGL.

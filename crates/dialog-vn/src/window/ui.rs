@@ -71,6 +71,7 @@ pub(super) struct Ui {
     pub caret: Option<Point>,
     pub copied: Option<String>,
     pub warnings: Vec<String>,
+    lacked_a_font: bool,
     language: Language,
     typesetter: Typesetter,
     texts: HashMap<u64, Rc<Text>>,
@@ -89,6 +90,7 @@ impl Ui {
             caret: None,
             copied: None,
             warnings: std::mem::take(&mut typesetter.problems),
+            lacked_a_font: false,
             language: language.clone(),
             typesetter,
             texts: HashMap::new(),
@@ -280,6 +282,14 @@ impl Ui {
     ) {
         let lines = text.lines_in(part);
         let Some((first, last)) = lines.first().zip(lines.last()) else { return };
+        if let Some(character) =
+            text.missing.first().filter(|_| !std::mem::replace(&mut self.lacked_a_font, true))
+        {
+            let code = u32::from(*character);
+            self.warnings.push(format!(
+                "no font has `{character}` (U+{code:04X}); put one that does in the game's fonts/"
+            ));
+        }
         let (top, clip) = (y - first.top, self.canvas.clip);
         for line in lines.iter().filter(|line| top + line.bottom > clip.y && top + line.top < clip.bottom()) {
             for glyph in &line.glyphs {
