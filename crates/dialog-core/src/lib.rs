@@ -55,6 +55,7 @@ mod save;
 mod source;
 pub mod story;
 mod text;
+pub mod tree;
 mod value;
 mod vocabulary;
 
@@ -86,6 +87,7 @@ pub use crate::{
     source::{Source, Span},
     story::Story,
     text::{Color, ColorError, InvalidTranslation, Pause, Ruby, Run, Style, StyledText},
+    tree::{Action, Condition, Dialog, DialogChoice, DialogLine, DialogNode, DialogText, Manager, Speaker},
     value::{Type, Value, Words},
     vocabulary::{ArgumentError, Signature, SignatureError, Vocabulary},
 };

@@ -28,7 +28,8 @@ const STAGE: &[&str] = &[
     "cutscene begin|end",
 ];
 
-const MAP: &[&str] = &["move TARGET STEP...", "teleport MAP [X] [Y] [FACING]", "wait SECONDS"];
+const MAP: &[&str] =
+    &["move TARGET STEP...", "self_switch NAME [on|off]", "teleport MAP [X] [Y] [FACING]", "wait SECONDS"];
 
 /// A set of commands. Any other command in a script is a compile error.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +41,7 @@ impl Vocabulary {
         STAGE.iter().flat_map(|usage| usage.parse()).collect()
     }
 
-    /// The commands of a map event: `move`, `teleport` and `wait`.
+    /// The commands of a map event: `move`, `self_switch`, `teleport` and `wait`.
     pub fn map() -> Self {
         MAP.iter().flat_map(|usage| usage.parse()).collect()
     }

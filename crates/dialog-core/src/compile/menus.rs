@@ -33,9 +33,11 @@ impl<'a> Compiler<'a> {
             StatementKind::Option(choice) => {
                 let test = choice.condition.as_ref().map(|condition| this.unless(condition, *span));
                 let id = this.choice(choice, *span);
-                let fingerprint = if this.story.nodes[this.node.index()].kind == NodeKind::Built {
+                let node = &this.story.nodes[this.node.index()];
+                let fingerprint = if node.kind == NodeKind::Built {
+                    // Without the name, the marks of a deleted node would pass to any other with as many options.
                     let position = id.0 - this.first_choice.0;
-                    this.fingerprint(Kind::Offer, format_args!("{position}"))
+                    this.fingerprint(Kind::Offer, format_args!("{} {position}", node.name))
                 } else {
                     Kind::Offer.fingerprint(&choice.label.key)
                 };

@@ -198,6 +198,9 @@ impl<'a> Compiler<'a> {
         let help = match self.suggester.nearest(name, self.story.nodes.iter().map(|node| node.name.as_str()))
         {
             Some(other) => format!("did you mean `{other}`?"),
+            None if name.starts_with(crate::tree::NAMESPACE) => {
+                "register a dialog of that name, and merge its `Manager`'s story into this one".into()
+            }
             None if name.contains("://") => {
                 "a link leads to a passage; write a web address as plain text".into()
             }

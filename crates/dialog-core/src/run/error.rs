@@ -100,6 +100,9 @@ pub enum Refusal {
     /// The story has no such node.
     #[error("there is no node named `{0}`")]
     UnknownNode(EcoString),
+    /// [`limits::CALL_DEPTH`] calls are open.
+    #[error("{}", Fault::TooManyCalls)]
+    TooManyCalls,
     /// The story has no such variable.
     #[error("the story has no variable `${0}`")]
     UnknownVariable(EcoString),

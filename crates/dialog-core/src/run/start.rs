@@ -7,7 +7,7 @@ use super::{
     state::{Cursor, Status},
     step::Machine,
 };
-use crate::{Program, program::NodeId};
+use crate::{Program, limits, program::NodeId};
 
 impl Runner {
     /// A runner at the start of the story, with `StoryInit` run and the random generator at seed 0.
@@ -77,6 +77,24 @@ impl Runner {
     /// Sends the current script to a node, dropping whatever it was doing.
     pub fn start(&mut self, node: &str) -> Result<(), Refusal> {
         self.program.node(node).map(|node| self.enter(node)).ok_or_else(|| Refusal::UnknownNode(node.into()))
+    }
+
+    /// Runs a node now, and holds the current script until it returns. The script then goes on after the line
+    /// that was waiting, or offers its menu or prompt anew.
+    pub fn call(&mut self, node: &str) -> Result<(), Refusal> {
+        if self.state.cursor.callers.len() >= limits::CALL_DEPTH {
+            return Err(Refusal::TooManyCalls);
+        }
+        let mut held = self.state.cursor.clone();
+        self.start(node)?;
+        match held.status {
+            Status::Ended => return Ok(()),
+            Status::Line(_) if !held.repeats => held.pass(),
+            _ => held.frame.at = self.program.start_of_menu(held.frame.at),
+        }
+        held.callers.push(held.frame);
+        self.state.cursor.callers = held.callers;
+        Ok(())
     }
 
     /// Ends the current script.

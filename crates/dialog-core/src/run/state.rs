@@ -124,6 +124,12 @@ impl State {
         self.store.items.iter().flat_map(|items| items.iter()).map(|(name, &count)| (name.as_str(), count))
     }
 
+    /// A copy of only what all scripts share, which is all that [`changes_since`](Self::changes_since) compares.
+    #[must_use]
+    pub fn without_scripts(&self) -> Self {
+        Self { store: self.store.clone(), ..Self::default() }
+    }
+
     /// Calls `visit` on each way in which this state differs from an earlier one, scripts' positions and
     /// persistent variables apart. The cost follows what has changed, not the size of the story.
     pub fn changes_since<'a>(&'a self, earlier: &'a Self, mut visit: impl FnMut(Change<'a>)) {

@@ -116,6 +116,11 @@ impl Save {
         names.filter(|name| *name == old).for_each(|name| *name = new.into());
     }
 
+    /// Keeps only some of the scripts that were running. The others are at their end after a load.
+    pub fn retain_scripts(&mut self, keep: impl Fn(ScriptId) -> bool) {
+        self.scripts.retain(|(id, _)| keep(*id));
+    }
+
     fn restore_visits(&self, finder: &NodeFinder<'_>) -> Slots<u32> {
         let (program, mut visits, mut renamed) = (finder.program, Slots::default(), Vec::new());
         let mut next = 0;

@@ -8,3 +8,4 @@ mod play;
 mod random;
 mod saves;
 mod stories;
+mod trees;

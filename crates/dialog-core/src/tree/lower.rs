@@ -1,0 +1,123 @@
+//! Turns texts, conditions and actions into the statements of a story.
+
+use super::{Action, Condition, Dialog, DialogText};
+use crate::{
+    Diagnostic, Diagnostics, Locale, Parsed, Source, Span, Story, Value,
+    parse::{Reporter, parse_text},
+    story::{
+        Assignment, Expr, ExprKind, Items, Node, Operator, Statement, StatementKind, Syntax, Target, Text,
+        Variable,
+    },
+    text::bind_translation,
+};
+
+/// Builds one node of a [`Story`] from the parts of a tree, and gathers what is wrong with them. It is for
+/// layers that have commands of their own.
+#[derive(Debug)]
+pub struct Lowering {
+    source: Source,
+    diagnostics: Diagnostics,
+}
+
+impl Lowering {
+    /// Begins the node of this name.
+    pub fn new(node: &str) -> Self {
+        Self { source: Source::new(node, ""), diagnostics: Diagnostics::default() }
+    }
+
+    /// The node with this body, and all that was reported.
+    pub fn finish(self, body: Vec<Statement>) -> Parsed<Story> {
+        Parsed { value: Node::built(self.source.name(), body).into(), diagnostics: self.diagnostics }
+    }
+
+    /// Reports an error in this node.
+    pub fn error(&mut self, code: &'static str, message: impl Into<String>, help: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::error(code, &self.source, Span::default(), message).help(help));
+    }
+
+    /// A line.
+    pub fn line(&mut self, speaker: Option<&str>, text: &DialogText) -> StatementKind {
+        StatementKind::Line { speaker: speaker.map(Into::into), text: self.text(text) }
+    }
+
+    /// A text with its translations.
+    pub fn text(&mut self, written: &DialogText) -> Text {
+        let mut text = Text::plain(written.key.as_str());
+        if written.markup {
+            let source = Source::new(self.source.name(), written.key.as_str());
+            let mut report = Reporter::new(&source);
+            text = Text { key: text.key, ..parse_text(source.text(), Syntax::Twee, &mut report) };
+            self.diagnostics.extend(report.diagnostics);
+        }
+        for (tag, translation) in written.translations.iter().filter(|(_, it)| !it.is_empty()) {
+            let names = text.template.iter().flat_map(|template| &template.args).map(|arg| arg.name.as_str());
+            if let Err(error) = bind_translation(translation, text.syntax, names, || true) {
+                let help = "a translation may reorder or drop the text's values, but add none";
+                self.error("translation", format!("in the `{tag}` of \"{written}\": {error}"), help);
+            }
+            match tag.parse::<Locale>() {
+                Ok(locale) => text.tags_mut().translations.push((locale, translation.as_str().into())),
+                Err(error) => self.error("translation", error.to_string(), format!("it is on \"{written}\"")),
+            }
+        }
+        text
+    }
+
+    /// A condition.
+    pub fn condition(&mut self, condition: &Condition) -> Expr {
+        match condition {
+            Condition::Has(item) => ExprKind::Call("has".into(), vec![Expr::literal(item.as_str())]).into(),
+            Condition::Flag(name) => variable(name).into(),
+            Condition::Expr(written) => written.parse().unwrap_or_else(|errors: Diagnostics| {
+                let source = Source::new(self.source.name(), written.as_str());
+                let errors = errors.into_iter().map(|error| Diagnostic { source: source.clone(), ..error });
+                self.diagnostics.extend(errors);
+                ExprKind::Error.into()
+            }),
+            Condition::Host { name, args } => {
+                let args = args.iter().map(|arg| self.value(arg)).collect();
+                ExprKind::Call(name.as_str().into(), args).into()
+            }
+            Condition::Not(inner) => !self.condition(inner),
+            Condition::All(parts) => self.chain(true, Operator::And, parts),
+            Condition::Any(parts) => self.chain(false, Operator::Or, parts),
+        }
+    }
+
+    /// An action. A jump goes to the story node of that name, at once.
+    pub fn action(&mut self, action: &Action) -> StatementKind {
+        let items = |item: &str, count: u32| {
+            Box::new(Items { item: Expr::literal(item), count: Expr::literal(count) })
+        };
+        match action {
+            Action::Goto(node) => StatementKind::Goto(Target::new(node.as_str())),
+            Action::End => StatementKind::Leave,
+            Action::Set { name, value } => StatementKind::set(variable(name), self.value(value)),
+            Action::Add { name, amount } => StatementKind::Set(Box::new(Assignment {
+                variable: variable(name),
+                operator: Some(Operator::Add),
+                value: self.value(&Value::Number(*amount)),
+            })),
+            Action::Give { item, count } => StatementKind::Give(items(item, *count)),
+            Action::Take { item, count } => StatementKind::Take(items(item, *count)),
+            Action::RunDialog(name) => StatementKind::Call(Target::new(Dialog::entry(name))),
+            Action::Host { name, args } => StatementKind::command(name, args),
+        }
+    }
+
+    fn value(&mut self, value: &Value) -> Expr {
+        if value.as_number().is_some_and(|number| !number.is_finite()) {
+            self.error("type", format!("{value} is not a number that a story can hold"), "use a finite one");
+        }
+        Expr::literal(value.clone())
+    }
+
+    fn chain(&mut self, when_empty: bool, operator: Operator, parts: &[Condition]) -> Expr {
+        let rest = parts.iter().map(|part| (operator, self.condition(part))).collect();
+        ExprKind::Chain(Box::new(Expr::literal(when_empty)), rest).into()
+    }
+}
+
+fn variable(name: &str) -> Variable {
+    Variable::global(name.strip_prefix('$').unwrap_or(name))
+}
