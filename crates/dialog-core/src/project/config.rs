@@ -34,9 +34,16 @@ pub(super) struct Config {
     _theme: IgnoredAny,
 }
 
+impl Source {
+    /// Reads the text as TOML, with any error placed in it.
+    pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        toml::from_str(self.text()).map_err(|error| diagnose(self, &error))
+    }
+}
+
 impl Config {
     pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        toml::from_str(source.text()).map_err(|error| diagnose(source, &error))
+        source.parse_toml()
     }
 
     /// Gives the story what the file says of it, and returns the rest.

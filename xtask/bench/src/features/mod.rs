@@ -1,5 +1,6 @@
 //! The features that have a speed target of their own. One module each.
 
+mod map_events;
 mod parsers;
 mod playthrough;
 
@@ -16,6 +17,7 @@ type Feature = (&'static str, fn() -> Result<Vec<Row>>);
 
 const ALL: &[Feature] = &[
     // One a line.
+    ("map-events", map_events::measure),
     ("parsers", parsers::measure),
     ("playthrough", playthrough::measure),
 ];

@@ -1,0 +1,228 @@
+//! Maps made in Tiled.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Cursor},
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::{Component, Path},
+};
+
+use dialog_core::{Diagnostic, Diagnostics, Files, GamePath, Source, Span, Suggester};
+use tiled::{Layer, LayerType, Object, ObjectShape, Orientation, Properties, PropertyValue};
+
+use super::{Map, MapEvent, Page, Tile, Trigger};
+use crate::{Position, WordError};
+
+/// The most tiles that a map may have.
+const MOST_TILES: u64 = 4096 * 4096;
+
+/// The properties of a page.
+const KEYS: [&str; 10] = [
+    "script",
+    "dialog",
+    "trigger",
+    "sprite",
+    "blocking",
+    "route",
+    "when.switches",
+    "when.self_switches",
+    "when.variables",
+    "when.items",
+];
+
+impl Map {
+    /// Reads a `.tmx` file of a game, with its tilesets and templates, and names the map by its stem.
+    ///
+    /// A tile is a wall if it, or its layer, has the property `solid`. The object named `entry` is the entry. An
+    /// object with the properties of a [`Page`], such as `script`, is an event; `page2.script` is its next page.
+    pub fn from_tiled(files: &dyn Files, path: &GamePath) -> Result<Self, Diagnostics> {
+        let source = Source::read(files, path)?;
+        let fail = |message: String| Diagnostic::error("map", &source, Span::default(), message);
+        // `tiled` indexes a layer's data by the size that the layer claims, and offers no way to compare the two.
+        let read = catch_unwind(AssertUnwindSafe(|| read(files, path, &source)));
+        match read.unwrap_or_else(|_| Err("this map is damaged: its data does not fit its size".into())) {
+            Ok(reader) if reader.errors.is_empty() => Ok(reader.map),
+            Ok(reader) => Err(reader.errors.into_iter().map(fail).collect()),
+            Err(message) => Err(fail(message).into()),
+        }
+    }
+}
+
+struct Reader {
+    map: Map,
+    tile_size: (f32, f32),
+    suggester: Suggester,
+    errors: Vec<String>,
+}
+
+fn read(files: &dyn Files, path: &GamePath, source: &Source) -> Result<Reader, String> {
+    let open = |path: &Path| -> io::Result<_> {
+        let source = Source::read(files, &resolve(path)?).map_err(|error| io::Error::other(error.message))?;
+        Ok(Cursor::new(source.text().to_owned()))
+    };
+    let tmx =
+        tiled::Loader::with_reader(open).load_tmx_map(path.as_str()).map_err(|error| error.to_string())?;
+    if tmx.infinite() {
+        return Err("this map is infinite; in Tiled, untick Infinite in the map's properties".into());
+    } else if tmx.orientation != Orientation::Orthogonal {
+        return Err(format!("this map is {}, and only orthogonal ones can be played", tmx.orientation));
+    } else if !(1..=MOST_TILES).contains(&(u64::from(tmx.width) * u64::from(tmx.height))) {
+        return Err(format!(
+            "this map is {} by {} tiles; it may have 1 to {MOST_TILES}",
+            tmx.width, tmx.height
+        ));
+    }
+    let blank = Map::new(path.stem(), tmx.width as usize, tmx.height as usize);
+    let mut reader = Reader {
+        map: Map { entry: None, source: source.clone(), ..blank },
+        tile_size: (tmx.tile_width.max(1) as f32, tmx.tile_height.max(1) as f32),
+        suggester: Suggester::default(),
+        errors: Vec::new(),
+    };
+    tmx.layers().for_each(|layer| reader.layer(layer, (0.0, 0.0), false));
+    Ok(reader)
+}
+
+/// Tiled writes a tileset's path from the map's folder, so `..` is usual. It may not leave the game.
+fn resolve(path: &Path) -> io::Result<GamePath> {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => parts.push(name.to_string_lossy()),
+            Component::CurDir => {}
+            Component::ParentDir if parts.pop().is_some() => {}
+            _ => return Err(io::Error::other("it is outside the game's folder")),
+        }
+    }
+    GamePath::new(&parts.join("/")).map_err(io::Error::other)
+}
+
+impl Reader {
+    fn layer(&mut self, layer: Layer<'_>, offset: (f32, f32), is_in_solid: bool) {
+        let offset = (offset.0 + layer.offset_x, offset.1 + layer.offset_y);
+        let all_solid = is_in_solid || is_solid(&layer.properties);
+        match layer.layer_type() {
+            LayerType::Tiles(tiles) => {
+                for (row, y) in self.map.rows.iter_mut().zip(0..) {
+                    for (tile, x) in row.iter_mut().zip(0..) {
+                        let Some(drawn) = tiles.get_tile(x, y) else { continue };
+                        if all_solid || drawn.get_tile().is_some_and(|it| is_solid(&it.properties)) {
+                            *tile = Tile::WALL;
+                        }
+                    }
+                }
+            }
+            LayerType::Objects(objects) => {
+                for object in objects.objects() {
+                    if let Err(reason) = self.object(object, offset) {
+                        self.errors.push(format!("in the object `{}`: {reason}", name_of(object)));
+                    }
+                }
+            }
+            LayerType::Group(group) => group.layers().for_each(|layer| self.layer(layer, offset, all_solid)),
+            LayerType::Image(_) => {}
+        }
+    }
+
+    fn object(&mut self, object: Object<'_>, offset: (f32, f32)) -> Result<(), String> {
+        let (width, height) = match object.shape {
+            ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } => (width, height),
+            _ => (0.0, 0.0),
+        };
+        // An object that shows a tile is placed by its bottom left corner, and any other by its top left.
+        let top = if object.tile_data().is_some() { object.y - height } else { object.y };
+        let (x, y) = (offset.0 + object.x + width / 2.0, offset.1 + top + height / 2.0);
+        let at = Position::new((x / self.tile_size.0).floor() as i32, (y / self.tile_size.1).floor() as i32);
+        if object.name.eq_ignore_ascii_case("entry") {
+            return self.map.entry.replace(at).map_or(Ok(()), |_| Err("the map has an entry already".into()));
+        }
+
+        // An object has the properties of its tile, unless it overrides them.
+        let tile = object.get_tile().and_then(|tile| tile.get_tile());
+        let properties = tile.iter().flat_map(|tile| &tile.properties).chain(&object.properties);
+        let properties: BTreeMap<_, _> =
+            properties.map(|(key, value)| (key.trim().to_lowercase(), text(value))).collect();
+        let (mut event, mut pages) =
+            (MapEvent { name: name_of(object), at, ..MapEvent::default() }, BTreeMap::new());
+        for (name, value) in &properties {
+            let numbered = name.strip_prefix("page").and_then(|rest| rest.split_once('.'));
+            let numbered = numbered.and_then(|(number, key)| Some((number.trim().parse::<u32>().ok()?, key)));
+            let (number, key) = numbered.unwrap_or((1, name));
+            if name == "facing" {
+                event.facing = value.parse().map_err(|error: WordError| error.to_string())?;
+            } else if KEYS.contains(&key) {
+                set(pages.entry(number).or_default(), key, value)?;
+            } else if let Some(known) = self.suggester.nearest(key, KEYS).filter(|it| is_slip(key, it)) {
+                return Err(format!("there is no property `{key}`; did you mean `{known}`?"));
+            } else if numbered.is_some() || key.starts_with("when.") {
+                return Err(format!("a page has no `{key}`; it has {}", KEYS.join(", ")));
+            }
+        }
+        event.pages = pages.into_values().collect();
+        self.map.events.extend((!event.pages.is_empty()).then_some(event));
+        Ok(())
+    }
+}
+
+/// A game may keep properties of its own on an object, so only what is very like one of ours is taken for a slip.
+fn is_slip(key: &str, known: &str) -> bool {
+    known.starts_with("when.") || key.chars().next() == known.chars().next()
+}
+
+fn set(page: &mut Page, key: &str, value: &str) -> Result<(), String> {
+    let list = || value.split([',', '\n']).map(str::trim).filter(|word| !word.is_empty()).map(String::from);
+    let name = (!value.is_empty()).then(|| value.to_owned());
+    match (key, value.to_lowercase().as_str()) {
+        ("script", _) => page.script = name,
+        ("dialog", _) => page.dialog = name,
+        ("sprite", _) => page.sprite = name,
+        (_, "") => {}
+        ("trigger", "action") => page.trigger = Trigger::Action,
+        ("trigger", "touch") => page.trigger = Trigger::Touch,
+        ("trigger", "autorun") => page.trigger = Trigger::Autorun,
+        ("trigger", "parallel") => page.trigger = Trigger::Parallel,
+        ("trigger", _) => {
+            return Err(format!("`{value}` is not a trigger; write action, touch, autorun or parallel"));
+        }
+        ("blocking", word) => page.blocking = Some(word.parse().map_err(|_| "`blocking` is true or false")?),
+        ("route", _) => {
+            let steps: Result<_, WordError> =
+                value.replace(',', " ").split_whitespace().map(str::parse).collect();
+            page.route = steps.map_err(|error| error.to_string())?;
+        }
+        ("when.switches", _) => page.when.switches = list().collect(),
+        ("when.self_switches", _) => page.when.self_switches = list().collect(),
+        ("when.items", _) => page.when.items = list().collect(),
+        _ => {
+            for test in list() {
+                let least =
+                    test.split_once(">=").and_then(|(name, n)| Some((name.trim(), n.trim().parse().ok()?)));
+                let (name, least) =
+                    least.ok_or_else(|| format!("`{test}` is not of the form `coins >= 3`"))?;
+                page.when.variables.insert(name.into(), least);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn name_of(object: Object<'_>) -> String {
+    if object.name.trim().is_empty() { format!("object{}", object.id()) } else { object.name.trim().into() }
+}
+
+fn is_solid(properties: &Properties) -> bool {
+    properties
+        .iter()
+        .any(|(key, value)| key.eq_ignore_ascii_case("solid") && text(value).eq_ignore_ascii_case("true"))
+}
+
+fn text(value: &PropertyValue) -> String {
+    match value {
+        PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => text.trim().into(),
+        PropertyValue::BoolValue(value) => value.to_string(),
+        PropertyValue::IntValue(value) => value.to_string(),
+        PropertyValue::FloatValue(value) => value.to_string(),
+        PropertyValue::ListValue(values) => values.iter().map(text).collect::<Vec<_>>().join(","),
+        _ => String::new(),
+    }
+}
