@@ -1,3 +1,5 @@
 //! The `dlg` command, run as its users run it.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
+mod play;
 mod window;

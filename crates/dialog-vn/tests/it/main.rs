@@ -1,5 +1,5 @@
 //! The crate as its users see it.
-#![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
 mod language;
 mod pace;
