@@ -2,6 +2,7 @@
 //!
 //! - [`check`] gives the compiler's errors and every warning in one run.
 //! - [`save_points`] says how the saves of a released version would fit a patch.
+//! - [`check_translations`] checks the catalogs, and each language against the fonts and the box.
 //! - [`Graph`] draws the story.
 //!
 //! ```
@@ -20,9 +21,11 @@ mod flow;
 mod graph;
 mod lints;
 mod patch;
+mod translations;
 
 pub use crate::{
     graph::Graph,
     lints::{Checked, check},
     patch::{Fate, SavePoint, refusals, save_points},
+    translations::{Measure, Overflow, check_translations},
 };

@@ -2,7 +2,9 @@
 
 mod commands;
 mod failure;
+mod measure;
 mod output;
+mod sheet;
 mod target;
 
 use std::process::ExitCode;
@@ -17,7 +19,7 @@ enum Command {
     Play(Box<commands::play::Args>),
     /// Report every error and warning, and how old saves would fit
     Check(commands::check::Args),
-    /// Print the catalog of texts to translate
+    /// Print the texts to translate, or update a language's catalog
     Extract(commands::extract::Args),
     /// Draw the story's nodes and the ways between them
     Graph(commands::graph::Args),

@@ -34,6 +34,7 @@
 //! | Feature | Default | Adds |
 //! | --- | --- | --- |
 //! | `project` | yes | [`Project`] and [`Game`]: folders, `dialog.toml`, catalog files and [`Assets`] |
+//! | `po` | with `project` | [`PoFile`]: reading, merging and writing gettext catalogs |
 //! | `render` | yes | [`Diagnostics::render`], with source excerpts |
 //! | `pack` | no | `Pack`, for `.dlgpack` files, and `embed`, to compile a game in |
 
@@ -59,17 +60,22 @@ pub mod tree;
 mod value;
 mod vocabulary;
 
+#[cfg(feature = "po")]
+pub use crate::catalog::{PoEntry, PoFile, PoKey, PoStatus};
 #[cfg(feature = "pack")]
 pub use crate::pack::{Pack, PackError, embed};
 #[cfg(feature = "project")]
 pub use crate::{
     assets::{Asset, AssetKind, Assets, Look, SpriteLayer},
-    project::{CONFIG_FILE, Folder, Game, OpenError, Project, catalog_files, read_at_most, write_atomically},
+    project::{
+        CONFIG_FILE, Folder, Game, OpenError, Project, catalog_files, read_at_most, read_catalog,
+        write_atomically,
+    },
 };
 pub use crate::{
     catalog::{
-        Catalog, Direction, Language, Locale, LocaleError, PluralCategory, Translatable,
-        extract_dialogue_catalog,
+        Catalog, Direction, Language, Locale, LocaleError, Message, MessageKind, PluralCategory, TextPlace,
+        Translatable, extract_dialogue_catalog,
     },
     compile::{Character, Declarations},
     diagnostic::{Diagnostic, Diagnostics, Parsed, Related, Severity, Suggester, printable},
@@ -86,7 +92,7 @@ pub use crate::{
     save::{Fit, FitError, Payload, ReadMarks, Save, SavedLine, SavedReadMarks, Stored, StoredError},
     source::{Source, Span},
     story::Story,
-    text::{Color, ColorError, InvalidTranslation, Pause, Ruby, Run, Style, StyledText},
+    text::{Color, ColorError, InvalidTranslation, Outline, Pause, Ruby, Run, Style, StyledText},
     tree::{Action, Condition, Dialog, DialogChoice, DialogLine, DialogNode, DialogText, Manager, Speaker},
     value::{Type, Value, Words},
     vocabulary::{ArgumentError, Signature, SignatureError, Vocabulary},

@@ -1,40 +1,42 @@
 //! The player's own texts, with French, Japanese and Arabic for them (model-translated).
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
 
-use dialog_core::Language;
+use dialog_core::{Language, Message, story::Text};
+
+/// The `msgctxt` of every label. It keeps a button apart from a story's option of the same wording.
+const CONTEXT: &str = "player menu";
+const BUILT_IN: [&str; 3] = ["fr", "ja", "ar"];
 
 macro_rules! labels {
     ($($name:ident = $en:literal, $fr:literal, $ja:literal, $ar:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Label { $($name),* }
 
-        /// Every text that the player's own screens show, in English. A game's catalogs may translate them.
-        pub const PLAYER_STRINGS: &[&str] = &[$($en),*];
-
-        impl Label {
-            fn built_in(self) -> [&'static str; 4] {
-                match self { $(Self::$name => [$en, $fr, $ja, $ar]),* }
-            }
-        }
+        /// For each [`Label`], its English and its wording in each of [`BUILT_IN`].
+        const WORDINGS: &[(&str, [&str; 3])] = &[$(($en, [$fr, $ja, $ar])),*];
     };
 }
 
 impl Label {
     /// The game's own translation if it has one, else the built-in one, else English.
     pub(crate) fn text(self, language: &Language) -> &str {
-        let [english, french, japanese, arabic] = self.built_in();
-        let translated = language.translate(english);
-        // A catalog that keeps the English word gives back its own copy of it, and that wins too.
-        if !std::ptr::eq(translated, english) {
-            return translated;
-        }
-        match language.locale().as_str().split('-').next().unwrap_or_default() {
-            "fr" => french,
-            "ja" => japanese,
-            "ar" => arabic,
-            _ => english,
-        }
+        let (english, translations) = WORDINGS[self as usize];
+        let tag = language.locale().as_str().split('-').next();
+        let built_in = BUILT_IN.iter().position(|&own| Some(own) == tag).map(|at| translations[at]);
+        language.find(Some(CONTEXT), english).or(built_in).unwrap_or(english)
     }
+}
+
+/// Every text of the player's own screens, with its built-in translations, for a game's catalogs to list.
+pub fn player_messages<'a>() -> impl Iterator<Item = Message<'a>> {
+    WORDINGS.iter().map(|(english, translations)| {
+        let mut text = Text::plain(*english);
+        let pairs = BUILT_IN.iter().zip(translations);
+        text.tags_mut().id = Some(CONTEXT.into());
+        text.tags_mut().translations =
+            pairs.filter_map(|(tag, &wording)| Some((tag.parse().ok()?, wording.into()))).collect();
+        Message::interface(text)
+    })
 }
 
 labels! {

@@ -70,7 +70,7 @@ mod window;
 
 pub use archive::SaveError;
 pub use command::{BadCommand, Mode, Place, StageCommand, Transition};
-pub use labels::PLAYER_STRINGS;
+pub use labels::player_messages;
 pub use mixer::{Channel, Clip, Mixer, SoundError};
 pub use notice::Notice;
 pub use playthrough::{

@@ -3,6 +3,7 @@
 mod graph;
 mod lints;
 mod patch;
+mod translations;
 
 use std::sync::Arc;
 

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{
     failure::Failure,
+    measure::check_text,
     output::{self, counted},
     target::Target,
 };
@@ -61,7 +62,12 @@ pub(crate) fn run(args: Args) -> Result<(), Failure> {
 
 fn findings(target: &Target) -> Result<Checked, Failure> {
     match target.project() {
-        Ok(project) => Ok(dialog_check::check(&project)),
+        Ok(project) => {
+            let mut checked = dialog_check::check(&project);
+            checked.diagnostics.extend(checked.game.iter().flat_map(|game| check_text(&project, game)));
+            checked.diagnostics.tidy();
+            Ok(checked)
+        }
         Err(Failure::Diagnostics(diagnostics)) => Ok(Checked { game: None, diagnostics }),
         Err(other) => Err(other),
     }

@@ -1,7 +1,7 @@
 //! The catalog that maps each text to itself, for a translator to start from.
 
-use super::{Catalog, Locale};
-use crate::{DialogueLine, Story, story::ExprKind};
+use super::{Catalog, Locale, Message, MessageKind};
+use crate::{Declarations, DialogueLine, Story};
 
 /// Anything that holds text for a player to read.
 pub trait Translatable {
@@ -48,21 +48,18 @@ impl Translatable for DialogueLine {
     }
 }
 
+impl Translatable for Message<'_> {
+    fn each_text(&self, visit: &mut dyn FnMut(&str)) {
+        visit(&self.text.key);
+    }
+}
+
+/// A story alone has only its speakers' ids, which are left out. For names, use [`Story::messages`].
 impl Translatable for Story {
     fn each_text(&self, visit: &mut dyn FnMut(&str)) {
-        self.title.iter().for_each(|title| visit(&title.text));
-        for node in &self.nodes {
-            node.walk(|statement| {
-                statement.texts().filter(|text| !text.verbatim).for_each(|text| visit(&text.key));
-                statement.expressions(|expr| {
-                    expr.walk(&mut |expr| {
-                        if let ExprKind::Phrase(text) = &expr.kind {
-                            visit(text);
-                        }
-                    });
-                });
-            });
-        }
-        self.glossary.iter().for_each(|term| visit(&term.text.key));
+        let declarations = Declarations::default();
+        let mut messages = self.messages(&declarations);
+        messages.retain(|message| message.kind != MessageKind::Speaker);
+        messages.each_text(visit);
     }
 }

@@ -85,6 +85,14 @@ impl Locale {
         }
     }
 
+    /// The categories that a count can have, and [`PluralCategory::Other`], in CLDR's order.
+    pub fn plural_categories(&self) -> Vec<PluralCategory> {
+        // No rule for a count below a million looks past its last two digits.
+        let counts = (0..200).map(|count| self.plural_category(f64::from(count)));
+        let found: std::collections::BTreeSet<_> = counts.chain([PluralCategory::Other]).collect();
+        found.into_iter().collect()
+    }
+
     fn new(id: &LanguageIdentifier) -> Self {
         let rules = |id: LanguageIdentifier| PluralRules::create(id, PluralRuleType::CARDINAL).ok();
         let plurals = rules(LanguageIdentifier::from_parts(id.language, None, id.region, &[]))

@@ -207,6 +207,11 @@ impl Program {
         (0..self.tables.variables.len()).map(|index| self.variable_info(VariableId::at(index)))
     }
 
+    /// Whether the story has any variable but locals. Without one, a `$word` is only text.
+    pub(crate) fn has_variables(&self) -> bool {
+        self.variables().any(|variable| !matches!(variable.scope, Scope::Local(_)))
+    }
+
     /// What the program knows of a variable.
     pub fn variable_info(&self, id: VariableId) -> VariableInfo<'_> {
         let entry = &self.tables.variables[id.index()];

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::{OpenError, Project, config};
 use crate::{
-    Catalog, Diagnostic, Diagnostics, Files, GamePath, Language, Locale, MemoryFiles, Program, Source,
+    Catalog, Diagnostic, Diagnostics, Files, GamePath, Language, Locale, MemoryFiles, PoFile, Program, Source,
 };
 
 /// All that it takes to play: the program, the assets and the catalogs. Clones share them.
@@ -76,11 +76,16 @@ impl Game {
 
     /// Reads the catalogs that a reader of this locale falls back through.
     pub fn language(&self, locale: &Locale) -> Result<Language, Diagnostics> {
-        let chain: Vec<_> = locale.fallbacks().collect();
-        let files = catalog_files(&*self.files).filter(|(locale, _)| chain.contains(locale));
-        let catalogs: Result<Vec<_>, _> =
-            files.map(|(locale, path)| read_catalog(&*self.files, path, locale)).collect();
-        Ok(Language::new(locale.clone(), catalogs?))
+        let mut catalogs = Vec::new();
+        for locale in locale.fallbacks() {
+            let mut catalog = None;
+            for (_, path) in catalog_files(&*self.files).filter(|(own, _)| *own == locale) {
+                let (_, file) = read_catalog(&*self.files, path)?;
+                file.add_to(catalog.get_or_insert_with(|| Catalog::new(locale.clone())));
+            }
+            catalogs.extend(catalog);
+        }
+        Ok(Language::new(locale.clone(), catalogs))
     }
 }
 
@@ -99,9 +104,11 @@ impl From<Program> for Game {
     }
 }
 
-/// The files `locales/<language>.po` and `.json`, with their languages.
+/// The files `locales/<language>.po` and `.json`, with their languages. Where a language has both, the PO
+/// file comes later and its translations win.
 pub fn catalog_files(files: &dyn Files) -> impl Iterator<Item = (Locale, &GamePath)> {
-    files.list().iter().filter_map(|path| {
+    let in_form = |json| files.list().iter().filter(move |path| is_json(path) == json);
+    in_form(true).chain(in_form(false)).filter_map(|path| {
         let is_catalog =
             ["po", "json"].iter().any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)));
         let name = path.as_str().strip_prefix("locales/").filter(|name| is_catalog && !name.contains('/'));
@@ -109,10 +116,13 @@ pub fn catalog_files(files: &dyn Files) -> impl Iterator<Item = (Locale, &GamePa
     })
 }
 
-fn read_catalog(files: &dyn Files, path: &GamePath, locale: Locale) -> Result<Catalog, Diagnostic> {
+/// Reads one of the [`catalog_files`], in either form. Its entries' spans are in the source.
+pub fn read_catalog(files: &dyn Files, path: &GamePath) -> Result<(Source, PoFile), Diagnostic> {
     let source = Source::read(files, path)?;
-    let catalog: Catalog = serde_json::from_str(source.text()).map_err(|error| {
-        Diagnostic::error("catalog", &source, source.line_span(error.line()), error.to_string())
-    })?;
-    Ok(catalog.with_locale(locale))
+    let file = if is_json(path) { PoFile::parse_json(&source) } else { PoFile::parse(&source) }?;
+    Ok((source, file))
+}
+
+fn is_json(path: &GamePath) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }

@@ -21,10 +21,10 @@ pub(crate) use self::decode::whole_file;
 pub use self::{
     config::CONFIG_FILE,
     folder::{Folder, read_at_most, write_atomically},
-    game::{Game, catalog_files},
+    game::{Game, catalog_files, read_catalog},
 };
 use crate::{
-    Declarations, Diagnostics, Files, Format, GamePath, Parsed, Source, Story, limits,
+    Declarations, Diagnostics, Files, Format, GamePath, Message, Parsed, Source, Story, limits,
     parse::{Reporter, parse_text},
     story::{Node, Syntax, Term},
 };
@@ -196,6 +196,18 @@ impl Project {
     pub fn is_whole(&self) -> bool {
         let is_fatal = |code| matches!(code, "config" | "encoding" | "too-large" | "unreadable");
         !self.story.diagnostics.iter().any(|it| is_fatal(it.code))
+    }
+
+    /// Every use of a text that a player can see. Files go by their paths in the game, wherever the game is.
+    pub fn messages(&self) -> Vec<Message<'_>> {
+        let paths: foldhash::HashMap<_, _> =
+            self.files.list().iter().map(|path| (self.files.display(path), path.as_str())).collect();
+        let mut messages = self.story.value.messages(&self.declarations);
+        for place in messages.iter_mut().filter_map(|message| message.place.as_mut()) {
+            let name = || Path::new(place.file).file_name()?.to_str();
+            place.file = paths.get(place.file).copied().or_else(name).unwrap_or(place.file);
+        }
+        messages
     }
 
     /// Checks everything, and makes the game.

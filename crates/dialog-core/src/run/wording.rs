@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::LazyLock};
 
 use crate::{
     Language, Locale, Program, StyledText, Value,
-    program::{OpId, Scope, TextId},
+    program::{OpId, TextId},
     story::Syntax,
     text::{Rendering, bind_translation},
 };
@@ -72,9 +72,7 @@ impl<'a> Wording<'a> {
     fn draw(self, translation: &str, syntax: Syntax, locale: &'a Locale) -> Option<StyledText> {
         let tables = &self.program.tables;
         let args = tables.details(self.text).args.of(&tables.args).iter().map(|arg| tables.str(arg.name));
-        let has_variables =
-            || self.program.variables().any(|variable| !matches!(variable.scope, Scope::Local(_)));
-        let parts = bind_translation(translation, syntax, args, has_variables).ok()?;
+        let parts = bind_translation(translation, syntax, args, || self.program.has_variables()).ok()?;
         Some(
             self.rendering(locale)
                 .render(parts.iter().map(|part| part.map(|it| it.as_str())), translation.len()),

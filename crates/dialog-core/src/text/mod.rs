@@ -1,10 +1,12 @@
 //! Text on its way to a reader.
 
+mod outline;
 mod part;
 mod render;
 mod styled;
 mod translation;
 
+pub use self::outline::Outline;
 pub use self::styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText};
 pub use self::translation::InvalidTranslation;
 pub(crate) use self::{

@@ -1,9 +1,13 @@
 //! Tests of `dialog-core` through its public API.
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
+#[cfg(feature = "project")]
+mod catalogs;
 mod edits;
 mod hosts;
 mod limits;
+#[cfg(feature = "po")]
+mod merging;
 mod play;
 mod random;
 mod saves;

@@ -1,6 +1,7 @@
 //! The features that have a speed target of their own. One module each.
 
 mod map_events;
+mod merge;
 mod parsers;
 mod playthrough;
 
@@ -18,6 +19,7 @@ type Feature = (&'static str, fn() -> Result<Vec<Row>>);
 const ALL: &[Feature] = &[
     // One a line.
     ("map-events", map_events::measure),
+    ("merge", merge::measure),
     ("parsers", parsers::measure),
     ("playthrough", playthrough::measure),
 ];

@@ -1,0 +1,229 @@
+//! The one walk that finds every text that a player can see.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+
+use crate::{
+    Declarations, Locale, Source, Span, Story,
+    story::{Expr, ExprKind, Node, NodeKind, Statement, StatementKind, Text},
+};
+
+/// One use of a text that a player can see, with what a translator needs to know about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Message<'a> {
+    /// The text. Its [`key`](Text::key) is what catalogs list.
+    pub text: Cow<'a, Text>,
+    /// What it is to the player.
+    pub kind: MessageKind<'a>,
+    /// The node that it is in.
+    pub node: Option<&'a str>,
+    /// The line or option that comes before it in its node, with its speaker.
+    pub after: Option<(Option<&'a str>, &'a Text)>,
+    /// Where it is written, unless it is a part of the game's own code.
+    pub place: Option<TextPlace<'a>>,
+}
+
+/// What a [`Message`] is to the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MessageKind<'a> {
+    /// The game's title.
+    Title,
+    /// The declared name of the character with this id.
+    Name(&'a str),
+    /// The id of a speaker with no declared name, which is what the name plate shows.
+    Speaker,
+    /// Speech or narration.
+    Line {
+        /// Who says it.
+        speaker: Option<&'a str>,
+        /// Whether it goes in the dialogue box, as far as its own node says, and not on a full screen.
+        in_box: bool,
+    },
+    /// The label of an option or a link.
+    Option,
+    /// The question of an `<<input>>`.
+    Prompt,
+    /// The default answer of an `<<input>>`.
+    Answer,
+    /// A string marked with `_()`.
+    Phrase,
+    /// The glossary entry of this term.
+    Term(&'a str),
+    /// A label of the game's own screens.
+    Interface,
+}
+
+/// Where a [`Message`] is written.
+#[derive(Clone, Copy, Debug)]
+pub struct TextPlace<'a> {
+    /// What catalogs call the file. In a project, that is its path from the game's folder.
+    pub file: &'a str,
+    /// The file.
+    pub source: &'a Source,
+    /// The place in the file.
+    pub span: Span,
+}
+
+impl TextPlace<'_> {
+    /// Its line, counted from 1. What is built in Rust has none.
+    pub fn line(&self) -> Option<usize> {
+        (!self.source.text().is_empty()).then(|| self.source.line(self.span.start))
+    }
+}
+
+impl<'a> Message<'a> {
+    /// A label of the game's own screens, to extract along with its story.
+    pub fn interface(text: Text) -> Self {
+        Self { text: Cow::Owned(text), kind: MessageKind::Interface, node: None, after: None, place: None }
+    }
+
+    fn new(text: Cow<'a, Text>, kind: MessageKind<'a>, source: &'a Source, span: Span) -> Self {
+        let place = Some(TextPlace { file: source.name(), source, span });
+        Self { text, kind, node: None, after: None, place }
+    }
+
+    /// The contexts under which play looks it up, in turn: its id, its node, none.
+    pub fn contexts(&self) -> impl Iterator<Item = Option<&str>> {
+        // A phrase is a value, and may be shown far from where it is written.
+        let node = self.node.filter(|_| self.kind != MessageKind::Phrase);
+        self.text.id().into_iter().chain(node).map(Some).chain([None])
+    }
+
+    /// The translation that is written beside it for exactly this locale.
+    pub fn inline_translation(&self, locale: &Locale) -> Option<&str> {
+        let translations = &self.text.tags.as_ref()?.translations;
+        translations.iter().find(|(own, _)| own == locale).map(|(_, translation)| translation.as_str())
+    }
+}
+
+impl Story {
+    /// Every use of a text that a player can see: the title, names, each node's texts, then the glossary.
+    pub fn messages<'a>(&'a self, declarations: &'a Declarations) -> Vec<Message<'a>> {
+        let mut messages = Vec::new();
+        if let Some(title) = &self.title {
+            messages.push(Message::new(plain(&title.text), MessageKind::Title, &title.source, title.span));
+        }
+        for (id, character) in &declarations.characters {
+            if let Some(name) = character.name.as_ref().filter(|_| character.name_variable().is_none()) {
+                let span = declarations.span_of(name);
+                messages.push(Message::new(plain(name), MessageKind::Name(id), &declarations.source, span));
+            }
+        }
+        let after_names = messages.len();
+
+        let mut targets = HashSet::default();
+        for node in &self.nodes {
+            node.walk(|statement| targets.extend(statement.target().map(|target| target.node.as_str())));
+        }
+        for node in &self.nodes {
+            let is_shown = !matches!(node.kind, NodeKind::Init | NodeKind::About)
+                || targets.contains(node.name.as_str());
+            Walk { node, is_shown, in_box: true, messages: &mut messages }.block(&node.body, None);
+        }
+        let speakers = unnamed_speakers(&messages, declarations);
+        messages.splice(after_names..after_names, speakers);
+
+        messages.extend(self.glossary.iter().map(|term| {
+            Message::new(
+                Cow::Borrowed(&term.text),
+                MessageKind::Term(&term.name),
+                &term.source,
+                Span::default(),
+            )
+        }));
+        messages.retain(|message| !message.text.verbatim && !message.text.key.trim().is_empty());
+        messages
+    }
+}
+
+fn plain(text: &str) -> Cow<'static, Text> {
+    Cow::Owned(Text::plain(text))
+}
+
+/// Each id that a name plate shows, at its first line.
+fn unnamed_speakers<'a>(messages: &[Message<'a>], declarations: &Declarations) -> Vec<Message<'a>> {
+    let mut seen = HashSet::default();
+    let speakers = messages.iter().filter_map(|line| {
+        let MessageKind::Line { speaker: Some(id), .. } = line.kind else { return None };
+        let is_new = seen.insert(id) && declarations.characters.get(id).is_none_or(|it| it.name.is_none());
+        is_new.then(|| Message {
+            text: plain(id),
+            kind: MessageKind::Speaker,
+            node: None,
+            after: None,
+            place: line.place,
+        })
+    });
+    speakers.collect()
+}
+
+type Said<'a> = Option<(Option<&'a str>, &'a Text)>;
+
+struct Walk<'a, 'm> {
+    node: &'a Node,
+    /// Whether the node's lines can reach the screen. Its phrases can in any case.
+    is_shown: bool,
+    in_box: bool,
+    messages: &'m mut Vec<Message<'a>>,
+}
+
+impl<'a> Walk<'a, '_> {
+    /// Takes what was said last before the block, and returns what was said last by its end.
+    fn block(&mut self, block: &'a [Statement], said: Said<'a>) -> Said<'a> {
+        block.iter().fold(said, |said, statement| self.statement(statement, said))
+    }
+
+    fn statement(&mut self, statement: &'a Statement, before: Said<'a>) -> Said<'a> {
+        let (mut said, span) = (before, statement.span);
+        let mut texts = [None, None];
+        match &statement.kind {
+            StatementKind::Line { speaker, text } => {
+                let speaker = speaker.as_deref();
+                texts[0] = Some((text, MessageKind::Line { speaker, in_box: self.in_box }));
+                said = if text.verbatim { before } else { Some((speaker, text)) };
+            }
+            StatementKind::Option(choice) | StatementKind::Link(choice) => {
+                texts[0] = Some((&choice.label, MessageKind::Option));
+                said = Some((None, &choice.label));
+            }
+            StatementKind::Input(input) => {
+                let answer = input.default.as_ref().map(|text| (text, MessageKind::Answer));
+                texts = [Some((&input.prompt, MessageKind::Prompt)), answer];
+            }
+            StatementKind::Command { name, args } if name == "mode" => {
+                let mode = args.first().map(|arg| &arg.kind);
+                self.in_box = matches!(mode, Some(ExprKind::Literal(it)) if it.as_text() == Some("dialogue"));
+            }
+            _ => {}
+        }
+        if self.is_shown {
+            for (text, kind) in texts.into_iter().flatten() {
+                self.add(Cow::Borrowed(text), kind, span, before);
+            }
+        }
+        statement.expressions(|expr| {
+            expr.walk(&mut |expr: &Expr| {
+                if let ExprKind::Phrase(phrase) = &expr.kind {
+                    self.add(plain(phrase), MessageKind::Phrase, span, None);
+                }
+            });
+        });
+
+        let opening = said;
+        statement.blocks(|block| said = self.block(block, opening));
+        // Every option of a menu answers the line before the menu.
+        if matches!(statement.kind, StatementKind::Option(_) | StatementKind::Link(_)) {
+            before
+        } else {
+            said
+        }
+    }
+
+    fn add(&mut self, text: Cow<'a, Text>, kind: MessageKind<'a>, span: Span, after: Said<'a>) {
+        let message = Message::new(text, kind, &self.node.source, span);
+        self.messages.push(Message { node: Some(&self.node.name), after, ..message });
+    }
+}

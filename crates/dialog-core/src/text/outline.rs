@@ -1,0 +1,84 @@
+//! What a wording of a text is made of, for comparing a translation with its source.
+
+use std::collections::BTreeSet;
+
+use ecow::{EcoString, eco_format};
+
+use super::{InvalidTranslation, Mark, Part, Rendering, StyledText, bind_translation};
+use crate::{Language, PluralCategory, Program, Value, story::Text};
+
+/// Counts that between them take both sides of a condition and most plural forms.
+const TRIAL_VALUES: [f64; 7] = [100.0, 0.0, 1.0, 2.0, 3.0, 5.0, 11.0];
+
+/// The values and markup in a source text or in a translation of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The expressions that it shows or tests, as written.
+    pub values: BTreeSet<EcoString>,
+    /// The expressions that pick its plural forms.
+    pub counts: BTreeSet<EcoString>,
+    /// Its styles and pauses, such as `[b]`, `[/b]`, `[color]` and `[url=term]`.
+    pub tags: BTreeSet<EcoString>,
+    /// The categories of each of its plurals.
+    pub plurals: Vec<Vec<PluralCategory>>,
+    /// Every character that it can show, apart from its values'.
+    pub letters: String,
+    /// The longest way that it was seen to read, with small numbers for its values.
+    pub longest: StyledText,
+}
+
+impl Text {
+    /// Reads `wording`, which is this text's key or a translation, just as play would.
+    pub fn outline(
+        &self,
+        wording: &str,
+        language: &Language,
+        program: &Program,
+    ) -> Result<Outline, InvalidTranslation> {
+        let args = self.template.as_ref().map_or(&[][..], |template| &template.args);
+        let names = args.iter().map(|arg| arg.name.as_str());
+        let parts = bind_translation(wording, self.syntax, names, || program.has_variables())?;
+        let name = |arg: u32| args.get(arg as usize).map(|arg| arg.name.clone());
+
+        let mut outline = Outline::default();
+        // Plurals do not nest, so one list serves for the categories of the one being read.
+        let mut cases = Vec::new();
+        for part in &parts {
+            match *part {
+                Part::Text(ref text) => outline.letters.push_str(text),
+                Part::Value(arg) | Part::If { arg, .. } => outline.values.extend(name(arg)),
+                Part::Plural { arg, category, .. } => {
+                    outline.counts.extend(name(arg));
+                    cases.push(category);
+                }
+                // Only the last case, which is `other`, has nothing left to skip.
+                Part::EndCase { skip: 0 } => {
+                    cases.push(PluralCategory::Other);
+                    cases.dedup();
+                    outline.plurals.push(std::mem::take(&mut cases));
+                }
+                Part::Open(Mark::Term(ref term)) => _ = outline.tags.insert(eco_format!("[url={term}]")),
+                Part::Open(ref mark) => {
+                    if let Mark::Ruby(reading) = mark {
+                        outline.letters.push_str(reading);
+                    }
+                    outline.tags.insert(eco_format!("[{}]", mark.kind().tag()));
+                }
+                Part::Close(kind) => _ = outline.tags.insert(eco_format!("[/{}]", kind.tag())),
+                Part::Pause(_) => _ = outline.tags.insert("[pause]".into()),
+                Part::EndBranch { .. } | Part::EndCase { .. } => {}
+            }
+        }
+
+        let branches = parts.iter().any(|part| matches!(part, Part::If { .. } | Part::Plural { .. }));
+        let readings =
+            TRIAL_VALUES.iter().take(if branches { TRIAL_VALUES.len() } else { 1 }).map(|&value| {
+                let args = vec![Value::Number(value); args.len()];
+                Rendering { args: &args, locale: language.locale(), language }
+                    .render(parts.iter().map(|part| part.map(|it| it.as_str())), wording.len())
+            });
+        outline.longest = readings.max_by_key(|reading| reading.text.len()).unwrap_or_default();
+        Ok(outline)
+    }
+}
