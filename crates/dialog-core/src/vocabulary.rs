@@ -31,6 +31,11 @@ const STAGE: &[&str] = &[
 const MAP: &[&str] =
     &["move TARGET STEP...", "self_switch NAME [on|off]", "teleport MAP [X] [Y] [FACING]", "wait SECONDS"];
 
+/// Whether the stage or the map has a command of this name.
+pub(crate) fn is_standard(name: &str) -> bool {
+    STAGE.iter().chain(MAP).any(|usage| usage.split(' ').next() == Some(name))
+}
+
 /// A set of commands. Any other command in a script is a compile error.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vocabulary(BTreeMap<EcoString, Signature>);

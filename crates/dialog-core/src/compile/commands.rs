@@ -97,7 +97,22 @@ impl<'a> Compiler<'a> {
                 "linkreplace" | "linkappend" | "linkprepend" => {
                     "use an option: `-> label`, with its text indented below"
                 }
-                "timed" | "repeat" => "pause with `<<wait SECONDS>>`",
+                "timed" | "next" => "pause with `<<wait SECONDS>>`",
+                "repeat" | "stop" => "nothing runs while the player reads; count turns in a variable instead",
+                "silent" | "silently" | "capture" | "done" => {
+                    "remove it and its closing macro; a line of only macros shows nothing"
+                }
+                "append" | "prepend" | "replace" | "remove" | "copy" | "addclass" | "removeclass"
+                | "toggleclass" | "do" | "redo" => {
+                    "there is no web page to change; write the new text as the next line"
+                }
+                "for" | "break" | "continue" => "loop with `<<goto>>` and a counter",
+                "widget" => "put its body in a passage, and `<<include>>` that",
+                "actions" | "choice" | "checkbox" | "cycle" | "listbox" | "radiobutton" | "option"
+                | "optionsfrom" => {
+                    "offer the choices as `-> label` lines, with `<<once>>` on those that are used up"
+                }
+                "type" => "every line is typed out; `[speed=2]` sets the pace",
                 "back" | "return" => "enter the passage with `<<call>>`, and it returns when it runs out",
                 _ => DECLARE,
             };

@@ -141,7 +141,15 @@ impl<'a> Compiler<'a> {
             let (sigil, owner) = if variable.local { ('_', Some(self.node)) } else { ('$', None) };
             // Those out of scope are blanked rather than skipped, so that they count against the budget.
             let others = self.variables.all.iter().map(|it| if it.owner == owner { it.name } else { "" });
+            // Chinese and Japanese have no space to end a name.
+            let name = variable.name.as_str();
+            let shorter =
+                name.char_indices().take(16).filter(|(_, c)| !c.is_ascii()).map(|(at, _)| &name[..at]);
+            let start = shorter.filter(|start| self.variables.global(start).is_some()).last();
             let help = match self.suggester.nearest(&variable.name, others).filter(|name| !name.is_empty()) {
+                _ if let Some(start) = start => {
+                    format!("to show `${start}` right before a word, write `<<= ${start}>>`")
+                }
                 Some(name) => format!("did you mean `{sigil}{name}`?"),
                 None if variable.local => {
                     format!("set it in this passage, or use `${}` to share it", variable.name)

@@ -207,6 +207,12 @@ impl<'a> Compiler<'a> {
             None if name.starts_with('$') => {
                 "a link cannot lead to a variable; choose between links with `<<if>>`".into()
             }
+            None if name.ends_with("()") => {
+                "a link leads to a named passage; to come back from one, enter it with `<<call>>`".into()
+            }
+            None if name.contains(['→', '←', '｜', '–', '＞']) => {
+                "between a label and its passage, type `->` or `|` with plain keyboard signs".into()
+            }
             None => format!("add a passage that starts with `:: {name}`"),
         };
         self.error("unknown-node", target.span, format!("there is no node named `{name}`"), help);

@@ -2,7 +2,7 @@
 
 use annotate_snippets::{Annotation, AnnotationKind, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Diagnostics, Severity, printable};
+use super::{Diagnostic, Diagnostics, Related, Severity, printable};
 use crate::{Source, Span};
 
 /// How much of a long line is quoted on each side of a span's start, in bytes.
@@ -24,16 +24,30 @@ impl Diagnostic {
                 group.element(excerpt(&other.source, other.span, AnnotationKind::Context, &other.message));
         }
         if !repeats.is_empty() {
-            let places: Vec<_> = repeats
-                .iter()
-                .map(|repeat| format!("{}:{}", repeat.source.name(), repeat.source.line(repeat.span.start)))
-                .collect();
-            let rows: Vec<_> = places.chunks(4).map(|row| row.join(", ")).collect();
-            let note = format!("used {} times; also at\n{}", places.len() + 1, rows.join(",\n"));
+            let note = self.uses(&repeats);
             group = group.element(Level::NOTE.message(printable(&note).into_owned()));
         }
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
         if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    /// How often a thing is used and on which lines, naming each file once.
+    fn uses(&self, repeats: &[&Related]) -> String {
+        let places =
+            std::iter::once((&self.source, self.span)).chain(repeats.iter().map(|it| (&it.source, it.span)));
+        let mut places: Vec<_> =
+            places.map(|(source, span)| (source.name(), source.line(span.start))).collect();
+        places.dedup();
+        let is_one_file = places.iter().all(|(file, _)| *file == self.source.name());
+        let mut note = format!("used {} times,", repeats.len() + 1);
+        for in_file in places.chunk_by(|a, b| a.0 == b.0) {
+            let numbers: Vec<_> = in_file.iter().map(|(_, line)| line.to_string()).collect();
+            let rows: Vec<_> = numbers.chunks(12).map(|row| row.join(", ")).collect();
+            let file = in_file.first().filter(|_| !is_one_file).map(|(file, _)| format!("\nin {file}"));
+            let plural = if numbers.len() == 1 { "" } else { "s" };
+            note += &format!("{} on line{plural} {}", file.unwrap_or_default(), rows.join(",\n"));
+        }
+        note
     }
 }
 

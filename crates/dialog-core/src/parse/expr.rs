@@ -21,6 +21,9 @@ use crate::{
 const NO_CODE: &str =
     "values are true or false, numbers and text; there is no JavaScript, and no arrays or objects";
 
+/// The hyphen, and what a word processor makes of it.
+const MINUS: [char; 3] = ['-', '–', '−'];
+
 /// Reads the inside of one macro. Each method returns `None` once it has reported a fault.
 pub(super) struct ExprParser<'s, 'r> {
     rest: &'s str,
@@ -28,12 +31,14 @@ pub(super) struct ExprParser<'s, 'r> {
     harlowe: bool,
     /// What Harlowe's `it` stands for.
     it: Option<Variable>,
+    /// The latest comparison, which Harlowe repeats in `$n is 4 or 5`.
+    comparison: Option<Operator>,
     depth: usize,
 }
 
 impl<'s, 'r> ExprParser<'s, 'r> {
     pub(super) fn new(input: &'s str, harlowe: bool, report: &'r mut Reporter<'s>) -> Self {
-        Self { rest: input.trim(), report, harlowe, it: None, depth: 0 }
+        Self { rest: input.trim(), report, harlowe, it: None, comparison: None, depth: 0 }
     }
 
     /// The whole input as one expression.
@@ -60,7 +65,9 @@ impl<'s, 'r> ExprParser<'s, 'r> {
             let failed = change.is_none();
             let (operator, value) = change.unwrap_or((None, ExprKind::Error.into()));
             all.push(StatementKind::Set(Box::new(Assignment { variable, operator, value })));
-            let more = !failed && self.token(one_of([',', ';'])).is_some() && !self.rest.trim().is_empty();
+            let more = !failed
+                && self.token(one_of([',', ';', '，', '；'])).is_some()
+                && !self.rest.trim().is_empty();
             if !more {
                 let _ = failed || self.end().is_some();
                 break;
@@ -92,9 +99,11 @@ impl<'s, 'r> ExprParser<'s, 'r> {
                 return Some(left);
             };
             if let (ExprKind::Variable(variable), 3 | 4) = (&left.kind, operator.precedence()) {
-                self.it = Some(variable.clone());
+                (self.it, self.comparison) = (Some(variable.clone()), Some(operator));
             }
             let right = self.chain(operator.precedence())?;
+            let right =
+                if matches!(operator, Operator::And | Operator::Or) { self.compared(right) } else { right };
             left = match left {
                 Expr { kind: ExprKind::Chain(first, mut rest), span }
                     if open_precedence == Some(operator.precedence()) =>
@@ -106,6 +115,15 @@ impl<'s, 'r> ExprParser<'s, 'r> {
                 left => left.then(operator, right),
             };
             open_precedence = Some(operator.precedence());
+        }
+    }
+
+    /// In Harlowe, a bare number or text after `and` or `or` is compared as the value before it was.
+    fn compared(&self, value: Expr) -> Expr {
+        let is_bare = matches!(value.kind, ExprKind::Literal(Value::Number(_) | Value::Text(_)));
+        match self.it.clone().zip(self.comparison).filter(|_| self.harlowe && is_bare) {
+            Some((it, comparison)) => Expr { span: value.span, ..Expr::from(it).then(comparison, value) },
+            None => value,
         }
     }
 
@@ -140,7 +158,7 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         if self.token(alt(("!", keyword("not")))).is_some() {
             return Some(ExprKind::Not(Box::new(self.chain(Operator::And.precedence())?)));
         }
-        if self.token('-').is_some() {
+        if self.token(one_of(MINUS)).is_some() {
             return Some(match self.unary()? {
                 Expr { kind: ExprKind::Literal(Value::Number(number)), .. } => {
                     ExprKind::Literal((-number).into())
@@ -149,9 +167,8 @@ impl<'s, 'r> ExprParser<'s, 'r> {
             });
         }
         if let Some(name) = eat(&mut self.rest, delimited('(', macro_name, ':')) {
-            if self.harlowe
-                && matches!(name, "random" | "either" | "min" | "max" | "round" | "floor" | "visited")
-            {
+            let functions = ["random", "either", "min", "max", "round", "floor", "visited"];
+            if self.harlowe && functions.iter().any(|it| it.eq_ignore_ascii_case(name)) {
                 return self.call(name);
             }
             self.report.unsupported(
@@ -165,7 +182,20 @@ impl<'s, 'r> ExprParser<'s, 'r> {
             let inner = self.chain(0)?;
             return self.close(start).map(|()| inner.kind);
         }
+        // Harlowe leaves out `it` in `$n > 1 and < 9`.
+        if self.harlowe
+            && self.it.is_some()
+            && eat(&mut { start }, operator).is_some_and(|it| matches!(it.precedence(), 3 | 4))
+        {
+            return self.it.clone().map(ExprKind::Variable);
+        }
         match self.token(scan::name) {
+            Some("visits" | "visit") if self.harlowe => Some(ExprKind::Call("visited".into(), Vec::new())),
+            Some(name @ ("def" | "ndef" | "null" | "undefined")) => {
+                let help = "every variable has a value: it is false, 0 or \"\" until it is set";
+                self.report.unsupported(name, format_args!("`{name}`"), help);
+                None
+            }
             Some("true") => Some(ExprKind::Literal(true.into())),
             Some("false") => Some(ExprKind::Literal(false.into())),
             Some("it") if self.harlowe && self.it.is_some() => self.it.clone().map(ExprKind::Variable),
@@ -192,7 +222,7 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         let mut args = Vec::new();
         while !self.rest.trim_start().starts_with(')') {
             args.push(self.chain(0)?);
-            if self.token(',').is_none() {
+            if self.token(one_of([',', '，'])).is_none() {
                 break;
             }
         }
@@ -204,6 +234,9 @@ impl<'s, 'r> ExprParser<'s, 'r> {
             ("_", _) => {
                 self.report.error("syntax", name, "`_()` takes one text in quotes", "write `_(\"text\")`");
                 None
+            }
+            _ if self.harlowe && name.starts_with(char::is_uppercase) => {
+                Some(ExprKind::Call(name.to_lowercase().into(), args))
             }
             _ => Some(ExprKind::Call(name.into(), args)),
         }
@@ -283,7 +316,7 @@ fn arithmetic(input: &mut &str) -> Scanned<Operator> {
     let operator = |symbol| {
         Some(match symbol {
             '+' => Operator::Add,
-            '-' => Operator::Subtract,
+            _ if MINUS.contains(&symbol) => Operator::Subtract,
             '*' => Operator::Multiply,
             '/' => Operator::Divide,
             '%' => Operator::Remainder,

@@ -57,6 +57,7 @@ fn read<T>(source: &Source, make: impl Fn(Option<&str>, &str, Span) -> T) -> Par
             }
             Opening::Dash(_) => None,
             Opening::Narration => {
+                speakers.narration(text, &mut report);
                 text = text.strip_prefix('\\').filter(|rest| rest.starts_with(['@', '-'])).unwrap_or(text);
                 None
             }

@@ -70,6 +70,12 @@ pub(crate) fn quoted<'s>(input: &mut &'s str) -> Result<&'s str, EmptyError> {
     (inner.take(), one_of(closers)).map(|(inner, _)| inner).parse_next(input)
 }
 
+/// A backslash and the quote or backslash after it. A search for strings skips these: each escaped quote in a
+/// string that is never closed would otherwise start another search to the end of the line.
+pub(crate) fn escaped_quote(input: &mut &str) -> Result<(), EmptyError> {
+    ('\\', one_of(['\\', '"', '\'', '“', '„', '‘'])).void().parse_next(input)
+}
+
 /// A curly opening quote inside a string of another kind. Inside its own kind it ends the search, which keeps
 /// a line of unclosed quotes from being scanned once for each.
 fn stray<'s>(closers: [char; 2]) -> impl Parser<&'s str, (), EmptyError> {

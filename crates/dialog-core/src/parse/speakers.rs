@@ -99,6 +99,18 @@ impl<'s> Speakers<'s> {
         has_text && self.in_order.len() >= 2
     }
 
+    /// Warns of narration that was likely typed as speech, before an editor or input method changed its sign.
+    #[inline]
+    pub(super) fn narration(&self, line: &'s str, report: &mut Reporter<'s>) {
+        let (sign, meant) = match line.matches(|_| true).next() {
+            Some(sign @ "＠") => (sign, '@'),
+            Some(sign @ ("–" | "－")) if self.in_order.len() == 2 => (sign, '-'),
+            _ => return,
+        };
+        let message = format!("this line is narration, since it starts with `{sign}` rather than `{meant}`");
+        report.warning("look-alike", sign, message, &format!("if somebody says it, type a plain `{meant}`"));
+    }
+
     /// Who says a `-` line after `last` spoke.
     pub(super) fn turn_after(&self, last: Option<&str>) -> Option<&'s str> {
         self.in_order.iter().copied().find(|&id| Some(id) != last)

@@ -4,6 +4,7 @@
 #[cfg(feature = "project")]
 mod catalogs;
 mod edits;
+mod formats;
 mod hosts;
 mod limits;
 #[cfg(feature = "po")]

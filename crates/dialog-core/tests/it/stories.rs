@@ -13,7 +13,7 @@ fn check(format: Format, file: &str) {
         let (name, rest) = case.split_once('\n').unwrap();
         let mut sections = rest.split("\n---");
         let script = sections.next().unwrap();
-        let script = if script.starts_with("::") || format == Format::Lines {
+        let script = if script.starts_with("::") || !matches!(format, Format::Twee | Format::Harlowe) {
             script.into()
         } else {
             format!(":: Start\n{script}")
@@ -69,6 +69,16 @@ fn twine_markup() {
 #[test]
 fn harlowe() {
     check(Format::Harlowe, include_str!("../stories/harlowe.txt"));
+}
+
+#[test]
+fn ezlang() {
+    check(Format::Ezlang, include_str!("../stories/ezlang.txt"));
+}
+
+#[test]
+fn cutscenes() {
+    check(Format::Cutscene, include_str!("../stories/cutscenes.txt"));
 }
 
 #[test]

@@ -25,11 +25,28 @@ pub fn measure() -> Result<Vec<Row>> {
             n + 1
         )
     });
+    let ezlang = repeated(10_000, &|n| {
+        format!(
+            "@dock{n}\n[Fullscreen]\n{{bg:pier.png}}The ferry is late again, and the rain has set in for good.\n\
+             雨已经下了整整一天，码头上一个人也没有。\n[Dialogue]\n\
+             {{ann:smile.png-1200x650-1.1}}Ann:It was due at 12:30, or so the [i]timetable[/i] says.\n\
+             小雨：那我们为什么还要这么早就来？\nAnn:Because one day it will be on time, and I want to see it.\n\
+             [Options]\n{{jump:dock{n}}}Wait a little longer.\nGo home and get dry.\n"
+        )
+    });
+    let pages = repeated(40_000, &|n| {
+        format!(
+            "  (page\n    (time 6)\n    (image \"images/shore{n}.jpg\")\n    \
+             (text (_\"The ferry came in the end, as it always had,\n      and nobody said a word about it.\")))\n"
+        )
+    });
     let inputs = [
         ("Twee, novel", Format::Twee, twee(Shape::Novel)),
         ("Twee, quest", Format::Twee, twee(Shape::Quest)),
         ("Harlowe", Format::Harlowe, harlowe),
         ("dialogue lines", Format::Lines, lines),
+        ("Ezlang", Format::Ezlang, ezlang),
+        ("cutscene", Format::Cutscene, format!("(dirtyblobwars-cutscene (version 1)\n{pages})")),
     ];
     let row = |(name, format, text): (&str, Format, String)| {
         let source = Source::new("story", text);

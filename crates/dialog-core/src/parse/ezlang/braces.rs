@@ -139,7 +139,11 @@ fn next_direction<'s>(input: &mut &'s str) -> Option<&'s str> {
 }
 
 fn path<'s>(written: &'s str, report: &mut Reporter<'s>) -> Option<ecow::EcoString> {
-    let help = "name the file as it is called in the game's folders, with a comma before the next direction";
+    if written.contains(' ') && written.contains(COLONS) {
+        report.error("direction", written, "a comma is missing here", "put one between directions");
+        return None;
+    }
+    let help = "name the file as it is called in the game's folders";
     let checked =
         GamePath::new(written).map_err(|error| report.error("path", written, error.to_string(), help));
     checked.ok().map(|_| written.into())

@@ -2,9 +2,9 @@
 
 use winnow::{
     Parser,
-    ascii::multispace0,
-    combinator::{delimited, not, opt},
-    token::any,
+    ascii::{multispace0, space0, space1},
+    combinator::{alt, delimited, eof, not, opt, peek},
+    token::{any, take_while},
 };
 
 use super::{Block, Kind, Lexer, Link, Setting, markup};
@@ -20,6 +20,12 @@ use crate::{
 
 /// The macros that lower to statements, as Harlowe compares names: in lower case, without `-` and `_`.
 const RUN: &[&str] = &["set", "if", "elseif", "else", "unless", "print", "display", "goto", "linkgoto"];
+
+/// Common macros that do not run here, by the start of their names. They are known in a story of any format.
+const OTHERS: &[&str] = &[
+    "after", "alert", "append", "click", "cycling", "either", "enchant", "for", "link", "live", "prompt",
+    "put", "random", "replace",
+];
 
 /// The macros that only change how their hook looks, by the start of their names.
 const DECORATIVE: &[&str] = &[
@@ -62,7 +68,7 @@ impl<'s> Lexer<'s, '_> {
         let start = self.rest;
         let (written_name, name) = head(start)?;
         if self.syntax != Syntax::Harlowe {
-            RUN.contains(&written_name.replace('-', "").as_str()).then_some(())?;
+            self.is_surely_harlowe(written_name).then_some(())?;
             let message =
                 format!("`({written_name}:)` is a Harlowe macro, and this story is not marked as Harlowe");
             let help = "pass `--format harlowe`, or put `\"format\": \"Harlowe\"` in StoryData; `\\(` shows it as text";
@@ -93,13 +99,42 @@ impl<'s> Lexer<'s, '_> {
         Some(())
     }
 
+    /// Whether a parenthesis in a story of another format is a macro, and not an aside such as `(size: 10)`.
+    fn is_surely_harlowe(&mut self, written_name: &str) -> bool {
+        let (start, name) = (self.rest, written_name.replace('-', ""));
+        if RUN.contains(&name.as_str()) {
+            return true;
+        }
+        let is_known = is_decorative(&name) || OTHERS.iter().any(|it| name.starts_with(it));
+        let is_code = |args: &str| args.trim_start().starts_with(['"', '?']) && args.trim_end().len() > 1;
+        let is_macro = is_known
+            && self.arguments(written_name).is_some_and(|args| {
+                (self.rest.starts_with('[') && !markup::starts_with_markup(self.rest))
+                    || written_name.contains('-')
+                    || (is_code(args) && OTHERS.contains(&name.as_str()))
+            });
+        self.rest = start;
+        is_macro
+    }
+
+    /// Drops what sets a line's layout: the marks of a heading, or a whole line such as `=><=`.
+    pub(super) fn harlowe_layout(&mut self) {
+        let aligner =
+            take_while(3.., ['=', '<', '>', '|']).verify(|it: &str| it.contains("==") || it.contains("><"));
+        let line_end = (space0, peek(alt(("\n", eof))));
+        eat(&mut self.rest, alt(((take_while(1..=6, '#'), space1).void(), (aligner, line_end).void())));
+    }
+
     /// Reads past a macro and returns what follows its colon.
     fn arguments(&mut self, name: &str) -> Option<&'s str> {
         let inside = &self.rest[name.len() + 2..];
         let (mut rest, mut depth) = (inside, 0_usize);
         loop {
-            let (before, here) = rest.split_at(rest.find(['(', ')', '"', '\''])?);
+            let (before, here) = rest.split_at(rest.find(['(', ')', '"', '\'', '\\'])?);
             rest = here;
+            if eat(&mut rest, scan::escaped_quote).is_some() {
+                continue;
+            }
             let is_possessive = here.starts_with('\'')
                 && before.chars().next_back().is_none_or(scan::is_word)
                 && here.starts_with("'s ");
@@ -138,7 +173,7 @@ impl<'s> Lexer<'s, '_> {
                 },
             };
             if matches!(change, Change::Nothing) && !is_decorative(&name) {
-                let help = "the Harlowe macros that run are set, if, else-if, else, unless, print, display, goto and link-goto";
+                let help = advice(&name);
                 let at = scan::consumed(start, self.rest);
                 self.report.unsupported(at, format_args!("the macro `({written_name}:)`"), help);
                 is_known = false;
@@ -285,6 +320,22 @@ impl<'s> Lexer<'s, '_> {
 fn head(mut text: &str) -> Option<(&str, String)> {
     let name = eat(&mut text, delimited('(', expr::macro_name, (':', not("//"))))?;
     Some((name, name.replace(['-', '_'], "").to_lowercase()))
+}
+
+/// What to write in place of a macro that does not run.
+fn advice(name: &str) -> &'static str {
+    match name {
+        _ if name.starts_with("link") || name.starts_with("click") => {
+            "use a link, `[[label->Passage]]`, or an option: `-> label`, with its text indented below"
+        }
+        "live" | "after" | "event" => "pause with `<<wait SECONDS>>`",
+        "prompt" | "input" | "inputbox" => "ask for text with `<<input $name \"Prompt\">>`",
+        "put" => "write `(set: $name to 1)`",
+        _ => {
+            "the Harlowe macros that run are set, if, else-if, else, unless, print, display, goto and link-goto; \
+            `\\(` shows it as text"
+        }
+    }
 }
 
 fn is_decorative(name: &str) -> bool {

@@ -23,6 +23,9 @@ impl Lexer<'_, '_> {
             self.report.unsupported(&start[..2], "JavaScript", NO_PAGE);
             return self.skip_past(2, "%>", "template");
         }
+        if let Some(()) = self.verbatim("<nowiki>", "</nowiki>").or_else(|| self.ruby()) {
+            return Some(());
+        }
         let string = |quote| (quote, take_till(0.., [quote, '<']), quote).void();
         let piece = alt((take_till(1.., ['<', '>', '"', '\'']).void(), string('"'), string('\'')));
         let attributes = (one_of([' ', '\n', '\t', '/']), repeat::<_, _, (), _, _>(0.., piece)).take();
@@ -34,7 +37,7 @@ impl Lexer<'_, '_> {
         // `<a bit sad>` is prose: a tag's attributes have values, but for a few on media.
         if !attributes.contains('=')
             && !attributes.trim_matches([' ', '/', '\n']).is_empty()
-            && !matches!(name, "audio" | "video")
+            && !matches!(name, "audio" | "video" | "div" | "span" | "details")
         {
             return None;
         }
@@ -45,6 +48,12 @@ impl Lexer<'_, '_> {
             "i" | "em" | "cite" => style(Mark::Italic, MarkKind::Italic),
             "br" | "hr" => Kind::Literal("\n".into()),
             "p" | "div" | "li" | "tr" | "blockquote" | "dt" | "dd" if closes => Kind::Literal("\n".into()),
+            "summary" | "caption" | "legend" if closes => Kind::Literal("\n".into()),
+            "rt" => Kind::Literal(if closes { ")" } else { "(" }.into()),
+            "svg" | "rp" | "template" if !closes && !written.ends_with("/>") => {
+                self.rest = start;
+                return self.skip_past(written.len(), &format!("</{name}>"), "element");
+            }
             "td" | "th" if closes => Kind::Literal(" ".into()),
             "style" | "script" if !closes => {
                 if name.eq_ignore_ascii_case("script") {
@@ -64,7 +73,11 @@ impl Lexer<'_, '_> {
             | "header" | "html" | "iframe" | "img" | "ins" | "kbd" | "label" | "li" | "main" | "mark"
             | "marquee" | "nav" | "ol" | "p" | "pre" | "q" | "s" | "section" | "small" | "source"
             | "span" | "strike" | "sub" | "sup" | "table" | "tbody" | "td" | "th" | "thead" | "tr" | "tt"
-            | "u" | "ul" | "video" => Kind::Decoration,
+            | "u" | "ul" | "video" | "bdi" | "bdo" | "canvas" | "caption" | "col" | "colgroup"
+            | "details" | "dfn" | "embed" | "fieldset" | "legend" | "link" | "meta" | "nowiki"
+            | "picture" | "rb" | "ruby" | "samp" | "summary" | "svg" | "tfoot" | "var" | "wbr" => {
+                Kind::Decoration
+            }
             _ => return None,
         };
         let mut names =
@@ -74,7 +87,27 @@ impl Lexer<'_, '_> {
         {
             self.report.unsupported(written, format_args!("the HTML attribute `{name}`"), NO_PAGE);
         }
+        let is_hidden = attributes.split_whitespace().any(|word| word == "hidden")
+            || attributes
+                .split("display")
+                .skip(1)
+                .any(|rule| rule.trim_start_matches([' ', ':']).starts_with("none"));
+        if is_hidden {
+            let help = "its text would be shown; remove it, or put it inside an `<<if>>`";
+            self.report.unsupported(written, "a hidden HTML element", help);
+        }
         self.emit_since(start, kind)
+    }
+
+    /// `<ruby>base<rt>reading</rt></ruby>`. A longer form shows its readings in parentheses.
+    fn ruby(&mut self) -> Option<()> {
+        let words = || take_till(1.., ['<', '\n']);
+        let fallback = || opt(("<rp>", words(), "</rp>"));
+        let reading = delimited((fallback(), "<rt>"), words(), ("</rt>", fallback(), "</ruby>")).with_taken();
+        let (opener, base, (reading, closer)) = eat(&mut self.rest, ("<ruby>", words(), reading))?;
+        let open = Kind::Open { mark: Mark::Ruby(reading.into()), lasting: false };
+        self.tokens.extend([open.at(opener), Kind::Text.at(base), Kind::Close(MarkKind::Ruby).at(closer)]);
+        Some(())
     }
 
     pub(super) fn entity(&mut self) -> Option<()> {

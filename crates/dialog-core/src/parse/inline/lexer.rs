@@ -35,7 +35,7 @@ pub(in crate::parse) struct Lexer<'s, 'r> {
 
 /// The bytes at which something other than text may start.
 const SPECIAL: [bool; 256] = {
-    let (bytes, mut table, mut index) = (b"\n\\[]<$_/'*@&({}%", [false; 256], 0);
+    let (bytes, mut table, mut index) = (b"\n\\[]<$_/'*@&({}%\"`~^", [false; 256], 0);
     while index < bytes.len() {
         table[bytes[index] as usize] = true;
         index += 1;
@@ -80,6 +80,9 @@ impl<'s, 'r> Lexer<'s, 'r> {
         let indentation = scan::consumed(start, self.rest);
         if self.rest.starts_with('\n') {
             self.end_paragraph();
+        }
+        if self.syntax == Syntax::Harlowe {
+            self.harlowe_layout();
         }
         self.until_line_end();
         std::mem::swap(&mut self.tokens, tokens);
@@ -149,10 +152,16 @@ impl<'s, 'r> Lexer<'s, 'r> {
             _ if self.syntax == Syntax::Markup => None,
             b']' => self.close_bracket(),
             b'<' => self.comment("<!--", "-->").or_else(|| self.sugarcube_macro()).or_else(|| self.html()),
-            b'/' => self.comment("/*", "*/").or_else(|| self.delimiter()),
+            b'/' => {
+                self.comment("/*", "*/").or_else(|| self.comment("/%", "%/")).or_else(|| self.delimiter())
+            }
+            b'_' if self.rest.starts_with("__") => self.delimiter(),
             b'_' if !self.previous().is_some_and(scan::is_word) => self.mention(),
             b'*' => self.delimiter(),
-            b'\'' | b'@' if self.rest.as_bytes().get(1) == Some(&byte) => self.delimiter(),
+            b'"' if self.rest.starts_with("\"\"\"") => self.verbatim("\"\"\"", "\"\"\""),
+            b'`' if self.syntax == Syntax::Harlowe => self.verbatim("`", "`"),
+            b'{' if self.syntax == Syntax::Twee => self.verbatim("{{{", "}}}"),
+            b'\'' | b'@' | b'~' | b'^' if self.rest.as_bytes().get(1) == Some(&byte) => self.delimiter(),
             b'&' => self.entity(),
             b'(' => self.harlowe_macro(),
             b'{' | b'}' if self.syntax == Syntax::Harlowe => self.emit(1, Kind::Decoration),
@@ -180,13 +189,23 @@ impl<'s, 'r> Lexer<'s, 'r> {
 
     fn comment(&mut self, opener: &str, closer: &str) -> Option<()> {
         let inside = self.rest.strip_prefix(opener)?;
-        if opener == "/*"
+        if opener.starts_with('/')
             && self.previous().is_some_and(scan::is_word)
-            && !inside.starts_with(char::is_whitespace)
+            && (opener == "/%" || !inside.starts_with(char::is_whitespace))
         {
             return None;
         }
         self.skip_past(opener.len(), closer, "comment")
+    }
+
+    /// Text in which nothing is markup. It ends on its own line, or else its opener is text.
+    pub(super) fn verbatim(&mut self, opener: &str, closer: &str) -> Option<()> {
+        let inside = self.rest.strip_prefix(opener)?;
+        let stops = [opener, closer, "\n"];
+        let (end, _) =
+            inside.char_indices().find(|&(at, _)| stops.iter().any(|it| inside[at..].starts_with(it)))?;
+        (end > 0 && inside[end..].starts_with(closer)).then_some(())?;
+        self.emit(opener.len() + end + closer.len(), Kind::Literal(inside[..end].into()))
     }
 
     /// Drops everything up to a closer. Without one, it reports the opener and drops the rest.
@@ -210,9 +229,6 @@ impl<'s, 'r> Lexer<'s, 'r> {
     fn mention(&mut self) -> Option<()> {
         if self.rest.starts_with("$$") {
             return self.emit(2, Kind::Literal("$".into()));
-        }
-        if self.rest.starts_with("__") {
-            return None;
         }
         let start = self.rest;
         let variable = expr::variable(&mut self.rest, self.report)?;

@@ -41,11 +41,13 @@ impl<'s> Lexer<'s, '_> {
         let is_spaced = inside.starts_with(' ');
         inside = inside.trim_start_matches(' ');
         let closes = inside.starts_with('/');
-        inside = &inside[usize::from(closes)..];
+        inside = if closes { inside[1..].trim_start_matches(' ') } else { inside };
         let name = eat(&mut inside, alt((expr::macro_name, "=", "-")))?;
         let length = inside_length(inside);
         // `<< Bonjour >>` is a quotation, and `<<-- this way` an arrow.
-        if (is_spaced && (!MACROS.contains(&name) || length.is_none())) || (name == "-" && length.is_none()) {
+        if (is_spaced && (length.is_none() || !(closes || is_known(name))))
+            || (name == "-" && length.is_none())
+        {
             return None;
         }
         let Some(length) = length else { return self.unclosed(2, "macro", ">>") };
@@ -305,19 +307,28 @@ impl<'s> Lexer<'s, '_> {
     }
 }
 
+/// Whether a name is one of the parser's macros or a standard command.
+pub(in crate::parse) fn is_known(name: &str) -> bool {
+    MACROS.contains(&name) || crate::vocabulary::is_standard(name)
+}
+
 /// How far a macro runs before its `>>`, which may be on a later line. A `>>` in a string does not count.
 /// The byte `0xe2` starts every curly quote.
 fn inside_length(text: &str) -> Option<usize> {
     let mut rest = text;
     loop {
-        let (before, here) =
-            rest.split_at(rest.bytes().position(|byte| matches!(byte, b'>' | b'<' | b'"' | b'\'' | 0xe2))?);
+        let (before, here) = rest.split_at(
+            rest.bytes().position(|byte| matches!(byte, b'>' | b'<' | b'"' | b'\'' | b'\\' | 0xe2))?,
+        );
         if here.starts_with(">>") {
             return Some(text.len() - here.len());
         } else if here.starts_with("<<") {
             return None;
         }
         rest = here;
+        if eat(&mut rest, scan::escaped_quote).is_some() {
+            continue;
+        }
         let is_apostrophe = here.starts_with('\'') && before.ends_with(char::is_alphanumeric);
         if is_apostrophe || eat(&mut rest, scan::quoted).is_none() {
             eat(&mut rest, winnow::token::any.void());

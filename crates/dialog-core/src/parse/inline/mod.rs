@@ -14,8 +14,9 @@ pub use self::macros::MACROS;
 pub(super) use self::{
     compose::compose,
     lexer::{Lexer, Setting},
+    macros::is_known,
     markup::style_tag,
-    pair::{pair, report_second_else},
+    pair::{any_of, pair, report_second_else},
     token::{Arm, Block, InlineIf, Kind, Link, Plural, Token, argument},
 };
 use super::Reporter;

@@ -8,20 +8,20 @@ use crate::{
     text::{Mark, MarkKind},
 };
 
-/// Longer ones come first. The last is Harlowe's alone.
-const DELIMITERS: [&str; 5] = ["''", "//", "**", "@@", "*"];
+/// Longer ones come first. The last three are Harlowe's alone, since elsewhere writers use them as text.
+const DELIMITERS: [&str; 8] = ["''", "//", "**", "@@", "__", "~~", "^^", "*"];
 
 #[derive(Default)]
 pub(super) struct Delimiters {
     /// For each delimiter that is open, the style that it began.
-    open: [Option<Option<MarkKind>>; 5],
+    open: [Option<Option<MarkKind>>; DELIMITERS.len()],
     /// For each, how much text is left where a search last failed to find its closer.
-    searched_to: [Option<usize>; 5],
+    searched_to: [Option<usize>; DELIMITERS.len()],
 }
 
 impl<'s> Lexer<'s, '_> {
     pub(super) fn delimiter(&mut self) -> Option<()> {
-        let known = if self.syntax == Syntax::Harlowe { &DELIMITERS[..] } else { &DELIMITERS[..4] };
+        let known = if self.syntax == Syntax::Harlowe { &DELIMITERS[..] } else { &DELIMITERS[..5] };
         let (index, delimiter) = known.iter().enumerate().find(|(_, it)| self.rest.starts_with(**it))?;
         let after = &self.rest[delimiter.len()..];
         if is_in_address(self.previous(), self.rest) {
@@ -31,17 +31,22 @@ impl<'s> Lexer<'s, '_> {
             return self.emit(delimiter.len(), style.map_or(Kind::Decoration, Kind::Close));
         }
         // `****` is a row of stars, and `* item` or `2 ** 3` is no style either.
-        let is_loose = delimiter.starts_with('*') && after.starts_with(char::is_whitespace);
-        let is_row =
-            after.starts_with(delimiter) || self.previous().is_some_and(|c| delimiter.starts_with(c));
-        if is_loose || is_row || self.previous().is_some_and(scan::is_word) || !self.has_closer(index, after)
-        {
+        let is_loose = delimiter.starts_with(['*', '_', '~', '^']) && after.starts_with(char::is_whitespace);
+        // In `***both***`, the third star follows a style's opener.
+        let follows_style = *delimiter == "*" && self.tokens.last().is_some_and(|it| it.written == "**");
+        let is_row = after.starts_with(delimiter)
+            || (*delimiter == "__" && after.starts_with('_'))
+            || (self.previous().is_some_and(|c| delimiter.starts_with(c)) && !follows_style);
+        // A superscript is the one style that belongs inside a word.
+        let is_in_word = *delimiter != "^^" && self.previous().is_some_and(scan::is_word);
+        if is_loose || is_row || is_in_word || !self.has_closer(index, after) {
             return None;
         }
         let (length, mark) = match *delimiter {
             "@@" => custom_style(after),
             "//" | "*" => (0, Some(Mark::Italic)),
-            _ => (0, Some(Mark::Bold)),
+            "''" | "**" => (0, Some(Mark::Bold)),
+            _ => (0, None),
         };
         self.delimiters.open[index] = Some(mark.as_ref().map(Mark::kind));
         self.emit(

@@ -6,7 +6,7 @@ use crate::{
         Reporter,
         inline::{self, Block},
     },
-    story::{Branch, Choice, Expr, ExprKind, Operator, Order, Statement, StatementKind, Syntax, Variable},
+    story::{Branch, Choice, Expr, ExprKind, Order, Statement, StatementKind, Syntax, Variable},
 };
 
 #[derive(Default)]
@@ -164,7 +164,12 @@ impl<'s> Blocks<'s> {
             }
             Block::Else(condition) => return self.next_branch("if", |_| condition, written, report),
             Block::Case(values) => {
-                return self.next_branch("switch", |subject| any_of(subject?, values), written, report);
+                return self.next_branch(
+                    "switch",
+                    |subject| inline::any_of(subject?, values),
+                    written,
+                    report,
+                );
             }
             Block::Needs(_) => {
                 let help = "write it on an option's line, as in `-> Buy <<needs $gold gte 5>>`";
@@ -311,19 +316,6 @@ fn report_unclosed(open: &Open<'_>, is_hook: bool, report: &mut Reporter<'_>) {
             format!("end it with `<</{name}>>`"),
         ),
     }
-}
-
-/// The condition of a `case`: the subject is one of the values. A `default` has none.
-fn any_of(subject: &Expr, values: Vec<Expr>) -> Option<Expr> {
-    let mut tests = values
-        .into_iter()
-        .map(|value| Expr { span: value.span, ..subject.clone().then(Operator::Equal, value) });
-    let (first, rest): (_, Vec<_>) = (tests.next()?, tests.map(|test| (Operator::Or, test)).collect());
-    Some(if rest.is_empty() {
-        first
-    } else {
-        Expr { span: first.span, kind: ExprKind::Chain(Box::new(first), rest) }
-    })
 }
 
 /// If a statement is an `if` of only options, takes them out of the menus of their own that its branches made.

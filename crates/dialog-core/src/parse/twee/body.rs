@@ -30,6 +30,7 @@ pub(super) fn parse<'s>(
     scratch: &mut Scratch<'s>,
     report: &mut Reporter<'s>,
 ) -> Vec<Statement> {
+    report_guillemets(text, report);
     // A `-` is narration in a passage with no `@id`, which is known for sure only at its end. So when an `@`
     // turns out to be no speaker, the passage is read again.
     if memchr::memchr(b'@', text.as_bytes()).is_some() {
@@ -45,6 +46,36 @@ pub(super) fn parse<'s>(
         }
     }
     read(text, syntax, false, scratch, report).0
+}
+
+/// Word processors turn `<<` into `«`, and such a macro would be shown rather than run.
+fn report_guillemets<'s>(text: &'s str, report: &mut Reporter<'s>) {
+    for at in memchr::memchr_iter(0xab, text.as_bytes()) {
+        let (Some(before), Some(rest)) = (text.get(..at.saturating_sub(1)), text.get(at + 1..)) else {
+            continue;
+        };
+        let inside = rest.split(['«', '»', '\n']).next().unwrap_or_default();
+        if !text[before.len()..].starts_with('«')
+            || before.ends_with('\\')
+            || !rest[inside.len()..].starts_with('»')
+        {
+            continue;
+        }
+        let (name, args) = inside.trim().split_once(char::is_whitespace).unwrap_or((inside.trim(), ""));
+        let starts_line = before.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n');
+        let is_code = name.starts_with('/')
+            || args.contains(['$', '"', '“'])
+            || (starts_line && crate::vocabulary::is_standard(name));
+        if is_code && inline::is_known(name.trim_start_matches('/')) {
+            let help = "write `<<` and `>>`, and turn off the editor's smart quotes; `\\«` shows it as text";
+            report.error(
+                "syntax",
+                &text[before.len()..=at],
+                "this macro is written with quotation marks",
+                help,
+            );
+        }
+    }
 }
 
 fn read<'s>(
@@ -226,13 +257,20 @@ fn cuts(token: &Token<'_>) -> bool {
 }
 
 fn is_arrow(token: &Token<'_>) -> bool {
-    matches!(token.kind, Kind::Text) && token.written.trim_start().starts_with("->")
+    matches!(token.kind, Kind::Text) && after_arrow(token.written).is_some()
+}
+
+/// What follows `->` at the start of a text. A word processor may have made a dash of its hyphen.
+#[inline]
+pub(super) fn after_arrow(text: &str) -> Option<&str> {
+    text.trim_start().strip_prefix(['-', '–', '—', '－'])?.strip_prefix(['>', '＞'])
 }
 
 fn is_only_links(tokens: &[Token<'_>]) -> bool {
     let is_link = |token: &Token<'_>| matches!(token.kind, Kind::Link(_));
-    let is_separator =
-        |token: &Token<'_>| token.written.chars().all(|c| c.is_whitespace() || matches!(c, '|' | '*' | '-'));
+    let is_separator = |token: &Token<'_>| {
+        token.written.chars().all(|c| c.is_whitespace() || matches!(c, '|' | '｜' | '*' | '-'))
+    };
     tokens.iter().any(|token| token.any(&is_link))
         && !tokens.iter().any(|token| token.any(&|it| it.shows() && !is_link(it) && !is_separator(it)))
 }

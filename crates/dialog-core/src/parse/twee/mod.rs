@@ -2,6 +2,7 @@
 
 mod blocks;
 mod body;
+mod chapbook;
 mod header;
 mod options;
 mod speech;
@@ -52,7 +53,7 @@ pub(super) fn parse_story(source: &Source, syntax: Syntax) -> Parsed<Story> {
     for passage in passages {
         let has_tag = |tags: &[&str]| passage.tags.iter().find(|tag| tags.contains(&tag.as_str()));
         let kind = match passage.name.as_str() {
-            _ if has_tag(&["script", "stylesheet"]).is_some() => continue,
+            _ if has_tag(&["script", "stylesheet", "Twine.private"]).is_some() => continue,
             "StoryData" => continue,
             "StoryTitle" => {
                 let title = passage.body.trim();
@@ -75,6 +76,9 @@ pub(super) fn parse_story(source: &Source, syntax: Syntax) -> Parsed<Story> {
             );
         } else if let Some(tag) = has_tag(UNSUPPORTED_TAGS) {
             report.unsupported(passage.written_name, format_args!("a passage tagged `{tag}`"), help);
+        }
+        if data.format.starts_with("chapbook") {
+            chapbook::report_logic(passage.body, &mut report);
         }
         let body = body::parse(passage.body, syntax, &mut scratch, &mut report);
         let Passage { name, tags, written_name, .. } = passage;

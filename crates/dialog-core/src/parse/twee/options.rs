@@ -1,15 +1,22 @@
 //! Reads an `-> option` line.
 
-use super::{body::Body, speech::take_tail};
+use super::{
+    body::{Body, after_arrow},
+    speech::take_tail,
+};
 use crate::{
-    parse::inline::{Block, Kind, Token},
+    parse::{
+        inline::{Block, Kind, Token},
+        scan::consumed,
+    },
     story::{Choice, Expr, Operator, StatementKind},
 };
 
 impl<'s> Body<'s, '_> {
     /// Opens an option. `arrow` is the text that starts with `->`, and `rest` is what follows it on the line.
     pub(super) fn option(&mut self, arrow: Token<'s>, mut rest: std::vec::Drain<'_, Token<'s>>) {
-        let (written, first) = arrow.written.trim_start().split_at(2);
+        let first = after_arrow(arrow.written).unwrap_or_default();
+        let written = consumed(arrow.written.trim_start(), first);
         let mut choice = Choice::default();
         let (mut label, mut actions, mut afterwards) = (vec![Kind::Text.at(first)], Vec::new(), Vec::new());
         let is_only_shown =

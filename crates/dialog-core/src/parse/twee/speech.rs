@@ -94,6 +94,10 @@ impl<'s> Body<'s, '_> {
                     Speaker::Narrator
                 }
             }
+            Opening::Narration if self.speaking.is_none() => {
+                self.speakers.narration(rest, self.lexer.report);
+                return inherited;
+            }
             _ => return inherited,
         };
         *written = rest;
