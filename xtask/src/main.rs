@@ -2,6 +2,7 @@
 
 mod checks;
 mod fuzz;
+mod notices;
 
 use std::path::Path;
 
@@ -34,6 +35,19 @@ enum Task {
     Fuzz(fuzz::Args),
     /// Render the demo's pictures and sounds from their sources
     Assets,
+    /// Build the player that `dlg build --web` ships
+    #[command(disable_help_flag = true)]
+    Web {
+        /// Passed on: try `--help`
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Gather the licence notices that go with a shipped game, after a change of dependencies
+    Notices {
+        /// Only fail if they are out of date
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 fn main() -> Result<()> {
@@ -50,6 +64,10 @@ fn main() -> Result<()> {
         )
         .run()?),
         Task::Fuzz(args) => fuzz::run(&sh, &args),
+        Task::Web { args } => {
+            Ok(cmd!(sh, "cargo run --manifest-path xtask/web/Cargo.toml -- {args...}").run()?)
+        }
+        Task::Notices { check } => notices::run(&sh, check),
         Task::Assets => Ok(cmd!(sh, "cargo run --release --manifest-path xtask/assets/Cargo.toml").run()?),
     }
 }

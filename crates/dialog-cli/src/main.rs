@@ -23,16 +23,19 @@ enum Command {
     Extract(commands::extract::Args),
     /// Draw the story's nodes and the ways between them
     Graph(commands::graph::Args),
+    /// Write the game as one pack, a program or a web page
+    Build(commands::build::Args),
     /// Print the parsed script as JSON
     Dump(commands::dump::Args),
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let result = match Command::parse_from(commands::build::arguments()) {
         Command::Play(args) => commands::play::run(&args),
         Command::Check(args) => commands::check::run(args),
         Command::Extract(args) => commands::extract::run(args),
         Command::Graph(args) => commands::graph::run(args),
+        Command::Build(args) => commands::build::run(&args),
         Command::Dump(args) => commands::dump::run(args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -67,7 +67,7 @@ pub use crate::pack::{Pack, PackError, embed};
 #[cfg(feature = "project")]
 pub use crate::{
     assets::{Asset, AssetKind, Assets, Look, SpriteLayer},
-    project::{
+    project::{BUILD_MARK, 
         CONFIG_FILE, Folder, Game, OpenError, Project, catalog_files, read_at_most, read_catalog,
         write_atomically,
     },

@@ -21,7 +21,7 @@ const HEADER: usize = 8;
 /// Files are checked when they are read. This many bytes of them are also checked when the pack is opened.
 const CHECKED_AT_ONCE: u64 = 1 << 20;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Index {
     pub title: EcoString,
@@ -60,9 +60,11 @@ impl Section {
     }
 }
 
-pub(super) fn write(index: &Index, body: &[u8]) -> Result<Vec<u8>, StoredError> {
+/// The body is moved along and not copied, since it can be most of the machine's memory.
+pub(super) fn write(index: &Index, mut body: Vec<u8>) -> Result<Vec<u8>, StoredError> {
     let index = index.to_bytes()?;
-    Ok([&MAGIC[..], &(index.len() as u32).to_le_bytes(), &index, body].concat())
+    body.splice(..0, [&MAGIC[..], &(index.len() as u32).to_le_bytes(), &index].concat());
+    Ok(body)
 }
 
 pub(super) trait Medium: Read + Seek + Send {}

@@ -1,95 +1,115 @@
 //! Writes a project as a pack.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, io, sync::Arc};
 
 use super::{
     LAYOUT,
     archive::{self, Index, Section},
 };
 use crate::{
-    Assets, CONFIG_FILE, Diagnostics, Files, Format, GamePath, MemoryFiles, Project, catalog_files,
-    project::whole_file,
+    Assets, CONFIG_FILE, Diagnostics, Files, Format, Game, GamePath, MemoryFiles, Project, Source,
+    catalog_files, project::whole_file,
 };
 
-/// Folders whose text files belong to a game: scripts of ezgal, glossary entries, and the licences of fonts.
-const TEXT_FOLDERS: [&str; 4] = ["script/", "glossary/", "technical/", "fonts/"];
+/// Folders whose text files belong to a game: glossary entries, and the licences of fonts.
+const TEXT_FOLDERS: [&str; 3] = ["glossary/", "technical/", "fonts/"];
+/// Where an ezgal game has its scripts and settings.
+const EZGAL_FOLDER: &str = "script/";
 
 impl Project {
     /// The bytes of a `.dlgpack` with the compiled story, its scripts, catalogs and assets. They depend on those
     /// files alone: not on where they are, nor on anything added to [`story`](Self::story) in Rust.
     pub fn pack(&self) -> Result<Vec<u8>, Diagnostics> {
+        // A script that could not be read is not among those that are shipped, so only this tells of it.
+        if self.story.diagnostics.has_errors() {
+            self.checked()?;
+        }
         let harlowe = self.scripts.iter().any(|(_, format)| *format == Format::Harlowe);
-        let files = Arc::new(self.shipped_files()?);
-        let game = Self::from_files(files.clone(), &self.name, harlowe.then_some(Format::Harlowe)).compile();
+        let files = Arc::new(self.shipped());
+        let packed = Self::from_files(files.clone(), &self.name, harlowe.then_some(Format::Harlowe));
         // Faults are told with the paths that the user knows.
-        let game = game.map_err(|faults| self.compile().err().unwrap_or(faults))?;
-        game.languages().iter().try_for_each(|locale| game.language(locale).map(drop))?;
+        let game = packed.checked().map_err(|faults| self.checked().err().unwrap_or(faults))?;
 
         let (mut body, mut tables) = (Vec::new(), game.program.tables.clone());
         let text = Section::append(&mut body, std::mem::take(&mut tables.text).as_bytes());
         let tables = Section::append(&mut body, &bitcode::encode(&tables));
         let mut add = |path: &GamePath| {
-            (path.clone(), Section::append(&mut body, &files.read(path).unwrap_or_default()))
+            let failed = |reason: String| {
+                let message = format!("this file cannot be packed: {reason}");
+                whole_file("unreadable", &self.files.display(path), message)
+            };
+            if GamePath::new(path.as_str()).as_ref() != Ok(path) {
+                return Err(failed("its name has a `:` or `\\` in it".into()).help("rename it"));
+            }
+            let bytes = files.read(path).map_err(|error| failed(error.to_string()))?;
+            Ok((path.clone(), Section::append(&mut body, &bytes)))
         };
-        let files = files.list().iter().map(&mut add).collect();
-        let index = Index {
-            title: game.title,
-            id: game.id,
-            harlowe,
-            layout: LAYOUT,
-            text,
-            tables,
-            files,
-            length: body.len() as u64,
-        };
-        archive::write(&index, &body)
+        let files = files.list().iter().map(&mut add).collect::<Result<_, _>>()?;
+        let (title, id, length) = (game.title, game.id, body.len() as u64);
+        let index = Index { title, id, harlowe, layout: LAYOUT, text, tables, files, length };
+        archive::write(&index, body)
             .map_err(|error| whole_file("too-large", &self.name, error.to_string()).into())
     }
 
-    fn shipped_files(&self) -> Result<MemoryFiles, Diagnostics> {
+    /// The game, if its catalogs can be read too.
+    fn checked(&self) -> Result<Game, Diagnostics> {
+        let game = self.compile()?;
+        game.languages().iter().try_for_each(|locale| game.language(locale).map(drop))?;
+        Ok(game)
+    }
+
+    fn shipped(&self) -> Shipped {
         let assets = Assets::new(&*self.files);
-        let mut shipped: HashSet<_> = assets.media().iter().chain(assets.fonts()).collect();
-        shipped.extend(catalog_files(&*self.files).map(|(_, path)| path));
-        let is_text = |path: &GamePath| {
-            TEXT_FOLDERS.iter().any(|folder| path.as_str().starts_with(folder))
-                && path
-                    .extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case("txt") || it.eq_ignore_ascii_case("json"))
+        let mut used: HashSet<_> = assets.media().iter().chain(assets.fonts()).collect();
+        used.extend(catalog_files(&*self.files).map(|(_, path)| path));
+        let is_text_in = |path: &GamePath, folders: &[&str]| {
+            let is_text = |it: &str| it.eq_ignore_ascii_case("txt") || it.eq_ignore_ascii_case("json");
+            path.extension().is_some_and(is_text) && folders.iter().any(|it| path.as_str().starts_with(it))
         };
-        let is_script =
-            |path: &GamePath| path.as_str() == CONFIG_FILE || Format::of_file(path.as_str()).is_some();
-        let lone = self.scripts.first().filter(|_| self.is_lone);
-        let wanted = self.files.list().iter().filter(|path| match lone {
-            // What lies beside a lone script may be anything of the writer's.
-            Some((script, _)) if !path.as_str().contains('/') => {
-                shipped.contains(path) && script.text().contains(path.stem())
+        let lone = if self.is_lone { &self.scripts[..] } else { &[] };
+        let words: String = lone.iter().map(|(script, _)| script.text().to_lowercase()).collect();
+        let is_named = |path: &GamePath| words.contains(&path.stem().to_lowercase());
+        let is_wanted = |path: &&GamePath| {
+            let is_asset = used.contains(path) || is_text_in(path, &TEXT_FOLDERS);
+            if self.is_lone {
+                // What lies beside a lone script may be anything of the writer's.
+                is_asset && (path.as_str().contains('/') || is_named(path))
+            } else {
+                let is_script = Format::of_file(path.as_str()).is_some() || is_text_in(path, &[EZGAL_FOLDER]);
+                is_asset || is_script || path.as_str() == CONFIG_FILE
             }
-            Some(_) => shipped.contains(path) || is_text(path),
-            None => shipped.contains(path) || is_text(path) || is_script(path),
-        });
-        let read = |path: &GamePath| {
-            let failed = |reason: String| {
-                whole_file(
-                    "unreadable",
-                    &self.files.display(path),
-                    format!("this file cannot be packed: {reason}"),
-                )
-            };
-            let portable = GamePath::new(path.as_str())
-                .map_err(|_| failed("its name has a `:` or `\\` in it".into()))?;
-            Ok::<_, Diagnostics>((
-                portable,
-                self.files.read(path).map_err(|error| failed(error.to_string()))?,
-            ))
         };
-        let script = lone.map(|(script, format)| {
-            let format = if *format == Format::Harlowe { Format::Twee } else { *format };
-            let names = ["twee", "dlg", "ez", "cutscene"]
-                .map(|it| format!("{}.{it}", script.stem().replace(':', "_")));
-            let name =
-                names.into_iter().find(|name| Format::of_file(name) == Some(format)).unwrap_or_default();
-            Ok((GamePath::listed(&name), script.text().as_bytes().to_vec()))
-        });
-        wanted.map(read).chain(script).collect()
+        let scripts: MemoryFiles =
+            lone.iter().map(|(script, format)| (packed_name(script, *format), script.text())).collect();
+        let mut paths: Vec<_> =
+            self.files.list().iter().filter(is_wanted).chain(scripts.list()).cloned().collect();
+        paths.sort();
+        Shipped { paths, scripts, others: self.files.clone() }
+    }
+}
+
+/// A lone script may have been read with `--format`. In a pack only its extension can say what it is.
+fn packed_name(script: &Source, format: Format) -> GamePath {
+    let names = ["dlg", "ez", "cutscene"].map(|extension| format!("{}.{extension}", script.stem()));
+    let name = names.into_iter().find(|name| Format::of_file(name) == Some(format));
+    GamePath::listed(&name.unwrap_or_else(|| format!("{}.twee", script.stem())))
+}
+
+/// The files that go into a pack, by the names that they have there.
+#[derive(Debug)]
+struct Shipped {
+    paths: Vec<GamePath>,
+    /// Those of a lone script, which is not listed as a project's are.
+    scripts: MemoryFiles,
+    others: Arc<dyn Files>,
+}
+
+impl Files for Shipped {
+    fn list(&self) -> &[GamePath] {
+        &self.paths
+    }
+
+    fn read(&self, path: &GamePath) -> io::Result<Vec<u8>> {
+        self.scripts.read(path).or_else(|_| self.others.read(path))
     }
 }

@@ -38,6 +38,9 @@ pub enum PackError {
     /// It is no pack, is damaged, or is from a later release.
     #[error(transparent)]
     Stored(#[from] StoredError),
+    /// Another release compiled it, and [`Pack::compiled_game`] has no compiler.
+    #[error("this pack and this player come from different releases; build them both with one")]
+    OtherRelease,
     /// The files in it have errors.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),
@@ -78,7 +81,7 @@ impl Pack {
     /// as a player shipped with its own pack, leaves the Twee compiler out of its binary.
     pub fn compiled_game(&self) -> Result<Game, PackError> {
         let (archive, index) = (&self.0, &self.0.index);
-        let tables = (index.layout == LAYOUT).then_some(index.tables).ok_or(PackError::DAMAGED)?;
+        let tables = (index.layout == LAYOUT).then_some(index.tables).ok_or(PackError::OtherRelease)?;
         let mut tables: Tables =
             bitcode::decode(&archive.section(tables)?).map_err(|_| PackError::DAMAGED)?;
         tables.text = String::from_utf8(archive.section(index.text)?).map_err(|_| PackError::DAMAGED)?;
@@ -104,5 +107,25 @@ impl Pack {
             &self.0.index.title,
             self.0.index.harlowe.then_some(Format::Harlowe),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{GamePath, MemoryFiles};
+
+    #[test]
+    fn a_pack_of_another_layout_is_compiled_again() {
+        let files = MemoryFiles::from_iter([(GamePath::listed("a.twee"), ":: Start\nOne.\nTwo.")]);
+        let bytes = Project::from_files(Arc::new(files), "Tea", None).pack().unwrap();
+        let pack = Pack::from_bytes(bytes.clone()).unwrap();
+        let index = archive::Index { layout: LAYOUT + 1, tables: pack.0.index.text, ..pack.0.index.clone() };
+        let body = bytes[bytes.len() - index.length as usize..].to_vec();
+        let other = Pack::from_bytes(archive::write(&index, body).unwrap()).unwrap();
+
+        assert!(matches!(other.compiled_game(), Err(PackError::OtherRelease)));
+        let (game, expected) = (other.game().unwrap(), pack.game().unwrap());
+        assert_eq!((game.id(), &game.program.tables), ("Tea", &expected.program.tables));
     }
 }

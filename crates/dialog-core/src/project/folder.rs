@@ -2,11 +2,14 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use crate::{Files, GamePath};
+
+/// The hidden file that marks a folder as written by `dlg build`, and so as no part of a project around it.
+pub const BUILD_MARK: &str = ".dlg-build";
 
 /// The files below a folder, without hidden ones and build output.
 #[derive(Clone, Debug)]
@@ -27,7 +30,8 @@ impl Folder {
         let is_wanted = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_output = || {
-                matches!(&*name, "node_modules" | "__MACOSX") || entry.path().join("CACHEDIR.TAG").exists()
+                matches!(&*name, "node_modules" | "__MACOSX")
+                    || ["CACHEDIR.TAG", BUILD_MARK].iter().any(|mark| entry.path().join(mark).exists())
             };
             let is_left_out =
                 entry.file_type().is_dir() && (is_output() || (entry.depth() == 1 && !enters(&name)));
@@ -107,8 +111,13 @@ pub fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 /// Replaces a file, making its folder if need be. A write that fails or is killed leaves the old file whole.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
-    // A link is followed, so that it is the file that is replaced and not the link.
-    let mut file = atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-    file.write_all(bytes)?;
-    file.commit()
+    cfg_select! {
+        all(target_family = "wasm", target_os = "unknown") => { std::fs::write(path, bytes) }
+        _ => {
+            // A link is followed, so that it is the file that is replaced and not the link.
+            let mut file = atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+            io::Write::write_all(&mut file, bytes)?;
+            file.commit()
+        }
+    }
 }

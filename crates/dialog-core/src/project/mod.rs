@@ -20,7 +20,7 @@ use self::config::Config;
 pub(crate) use self::decode::whole_file;
 pub use self::{
     config::CONFIG_FILE,
-    folder::{Folder, read_at_most, write_atomically},
+    folder::{BUILD_MARK, Folder, read_at_most, write_atomically},
     game::{Game, catalog_files, read_catalog},
 };
 use crate::{

@@ -9,6 +9,8 @@ mod hosts;
 mod limits;
 #[cfg(feature = "po")]
 mod merging;
+#[cfg(feature = "pack")]
+mod packs;
 mod play;
 mod random;
 mod saves;

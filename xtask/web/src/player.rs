@@ -1,0 +1,79 @@
+//! Compiles the player and gathers its files.
+
+use std::{
+    env,
+    io::Write,
+    path::{self, Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use flate2::{Compression, write::GzEncoder};
+use serde_json::Value;
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+/// What a reader downloads before the game itself, gzipped.
+const LARGEST_WASM: usize = 1_500_000;
+
+pub(crate) struct Workspace {
+    pub target: PathBuf,
+    pub version: String,
+    /// The script that miniquad draws through. It has to be from the very release that is compiled in.
+    gl_js: PathBuf,
+}
+
+impl Workspace {
+    pub(crate) fn read(sh: &Shell) -> Result<Self> {
+        let metadata = cmd!(sh, "cargo metadata --format-version 1 --filter-platform {TARGET}").read()?;
+        let metadata: Value = serde_json::from_str(&metadata)?;
+        let field = |package: &str, field: &str| {
+            let found = metadata["packages"].as_array().into_iter().flatten().find(|it| it["name"] == package);
+            found.and_then(|it| it[field].as_str()).with_context(|| format!("cargo does not list {package}"))
+        };
+        Ok(Self {
+            target: metadata["target_directory"].as_str().context("cargo names no target folder")?.into(),
+            version: field("dialog-web", "version")?.into(),
+            gl_js: Path::new(field("miniquad", "manifest_path")?).with_file_name("js").join("gl.js"),
+        })
+    }
+}
+
+pub(crate) fn build(sh: &Shell, workspace: &Workspace, toolchain: Option<&Path>, output: &Path) -> Result<()> {
+    let wasm = compile(sh, &workspace.target.join("wasm"), toolchain)?;
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(wasm).out_name("player").bundler(true)?.remove_name_section(true);
+    let bound = sh.create_temp_dir()?;
+    bindgen.generate(bound.path())?;
+    let wasm = sh.read_binary_file(bound.path().join("player_bg.wasm"))?;
+
+    sh.write_file(output.join("player.wasm"), &wasm)?;
+    let scripts = [bound.path().join("player_bg.js"), workspace.gl_js.clone()];
+    for file in sh.read_dir("crates/dialog-web/page")?.into_iter().chain(scripts) {
+        sh.copy_file(file, output)?;
+    }
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+    gzip.write_all(&wasm)?;
+    let gzipped = gzip.finish()?.len();
+    eprintln!("The web player is in {}: {} bytes of wasm, {gzipped} gzipped.", output.display(), wasm.len());
+    ensure!(gzipped < LARGEST_WASM, "the wasm is over {LARGEST_WASM} bytes gzipped");
+    Ok(())
+}
+
+fn compile(sh: &Shell, target_dir: &Path, toolchain: Option<&Path>) -> Result<PathBuf> {
+    let toolchain = toolchain.map(path::absolute).transpose()?;
+    let [cargo, rustc] = ["cargo", "rustc"].map(|name| toolchain.clone().unwrap_or_default().join(name));
+    let library = cmd!(sh, "{rustc} --print target-libdir --target {TARGET}").read()?;
+    ensure!(
+        Path::new(&library).is_dir(),
+        "this Rust toolchain cannot build for the web. Run `rustup target add {TARGET}`. Without rustup, install \
+         conda-forge's `rust` and `rust-std-{TARGET}` at one version, and give their `bin` folder with --toolchain"
+    );
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let search = env::join_paths(toolchain.into_iter().chain(env::split_paths(&inherited)))?;
+    cmd!(sh, "{cargo} build --package dialog-web --profile web --target {TARGET} --target-dir {target_dir}")
+        .env("PATH", search)
+        .env("RUSTC", rustc)
+        .run()?;
+    Ok(target_dir.join(TARGET).join("web/dialog_web.wasm"))
+}
