@@ -3,6 +3,7 @@
 mod checks;
 mod fuzz;
 mod notices;
+mod routes;
 
 use std::path::Path;
 
@@ -42,6 +43,11 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Try each way of installing `dlg` and of depending on the crates
+    Routes {
+        /// Only these
+        routes: Vec<routes::Route>,
+    },
     /// Gather the licence notices that go with a shipped game, after a change of dependencies
     Notices {
         /// Only fail if they are out of date
@@ -67,6 +73,7 @@ fn main() -> Result<()> {
         Task::Web { args } => {
             Ok(cmd!(sh, "cargo run --manifest-path xtask/web/Cargo.toml -- {args...}").run()?)
         }
+        Task::Routes { routes } => routes::run(&sh, &routes),
         Task::Notices { check } => notices::run(&sh, check),
         Task::Assets => Ok(cmd!(sh, "cargo run --release --manifest-path xtask/assets/Cargo.toml").run()?),
     }

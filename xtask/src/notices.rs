@@ -58,6 +58,10 @@ fn gather(sh: &Shell) -> Result<String> {
             let words = terms.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase();
             licences.entry(words).or_insert((terms, BTreeSet::new())).1.insert(name);
         }
+        if holders.is_empty() {
+            let authors = package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            holders.extend(authors.filter_map(|it| it.split(" <").next()).map(|it| format!("By {it}")));
+        }
     }
 
     let mut notices = format!("{OPENING}\n");

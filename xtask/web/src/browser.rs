@@ -46,8 +46,10 @@ impl Browser {
     pub(crate) fn open() -> Result<Self> {
         let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver = driver.context("the test needs Chromium and `chromedriver` on PATH")?;
-        let mut lines = BufReader::new(driver.stdout.take().context("no output")?).lines().map_while(Result::ok);
-        let port = lines.find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
+        let mut lines =
+            BufReader::new(driver.stdout.take().context("no output")?).lines().map_while(Result::ok);
+        let port = lines
+            .find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
         let port: u16 = port.context("chromedriver did not start")?;
         thread::spawn(|| lines.count());
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
@@ -57,7 +59,8 @@ impl Browser {
         // As root, Chromium starts only without its sandbox.
         let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0");
         let flags: Vec<_> = FLAGS.into_iter().chain(is_root.then_some("--no-sandbox")).collect();
-        let wanted = json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "browser": "WARNING" } });
+        let wanted =
+            json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "browser": "WARNING" } });
         let session = browser.post("session", json!({ "capabilities": { "alwaysMatch": wanted } }))?;
         browser.base += &format!("/session/{}", session["sessionId"].as_str().context("no session")?);
         Ok(browser)
@@ -96,7 +99,11 @@ impl Browser {
                 value => return Ok(value),
             }
         }
-        bail!("waited in vain for {expression}\nscreen: {:?}\nconsole: {:?}", self.texts()?, self.complaints()?)
+        bail!(
+            "waited in vain for {expression}\nscreen: {:?}\nconsole: {:?}",
+            self.texts()?,
+            self.complaints()?
+        )
     }
 
     /// What the game shows, as it tells screen readers.
@@ -130,7 +137,8 @@ impl Browser {
     }
 
     pub(crate) fn type_keys(&self, keys: &str) -> Result<()> {
-        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key })));
+        let strokes =
+            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key })));
         self.act(json!({ "type": "key", "id": "keyboard", "actions": strokes.collect::<Vec<_>>() }))
     }
 

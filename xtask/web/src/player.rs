@@ -28,7 +28,8 @@ impl Workspace {
         let metadata = cmd!(sh, "cargo metadata --format-version 1 --filter-platform {TARGET}").read()?;
         let metadata: Value = serde_json::from_str(&metadata)?;
         let field = |package: &str, field: &str| {
-            let found = metadata["packages"].as_array().into_iter().flatten().find(|it| it["name"] == package);
+            let found =
+                metadata["packages"].as_array().into_iter().flatten().find(|it| it["name"] == package);
             found.and_then(|it| it[field].as_str()).with_context(|| format!("cargo does not list {package}"))
         };
         Ok(Self {
@@ -39,7 +40,12 @@ impl Workspace {
     }
 }
 
-pub(crate) fn build(sh: &Shell, workspace: &Workspace, toolchain: Option<&Path>, output: &Path) -> Result<()> {
+pub(crate) fn build(
+    sh: &Shell,
+    workspace: &Workspace,
+    toolchain: Option<&Path>,
+    output: &Path,
+) -> Result<()> {
     let wasm = compile(sh, &workspace.target.join("wasm"), toolchain)?;
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name("player").bundler(true)?.remove_name_section(true);

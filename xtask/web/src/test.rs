@@ -27,7 +27,8 @@ const EAR: &str = "{
 }";
 
 const SMALL_TITLE: &str = "</title><b>Tea & {{bytes}}";
-const SMALL_STORY: &str = ":: Start\n<<music tune>>\n<<input $name \"Who is there?\">>\nHello, $name.\nGoodbye.";
+const SMALL_STORY: &str =
+    ":: Start\n<<music tune>>\n<<input $name \"Who is there?\">>\nHello, $name.\nGoodbye.";
 
 pub(crate) fn run(sh: &Shell, player: &Path, scratch: &Path) -> Result<()> {
     let (site, small) = (scratch.join("site"), scratch.join("small"));
@@ -36,7 +37,12 @@ pub(crate) fn run(sh: &Shell, player: &Path, scratch: &Path) -> Result<()> {
     sh.write_file(small.join("audio/tune.mod"), sh.read_binary_file("assets/audio/credits.mod")?)?;
     let dlg = || cmd!(sh, "cargo run --quiet --package dialog-cli --");
     for (game, name) in [(Path::new("assets"), "demo"), (&small, "small"), (&small, "damaged")] {
-        dlg().args(["build", "--web", "--player"]).args([player, game]).arg("-o").arg(site.join(name)).run()?;
+        dlg()
+            .args(["build", "--web", "--player"])
+            .args([player, game])
+            .arg("-o")
+            .arg(site.join(name))
+            .run()?;
     }
     sh.write_file(site.join("damaged/game.dlgpack"), "DLGP")?;
     let transcript = dlg().args(["play", "assets", "--json", "--choose", "2"]).read()?;

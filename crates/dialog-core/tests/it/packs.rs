@@ -1,0 +1,174 @@
+//! Packs: what goes into them, that they play as their sources do, and that damage is noticed.
+
+use std::{fs, path::Path};
+
+use dialog_core::{Fit, Format, Game, GamePath, Pack, Project, Runner, Save, Stored};
+use tempfile::TempDir;
+
+use crate::play::{describe, play};
+
+const STORY: &str = ":: Start\n<<set $gold += 10>>\nOne.\nTwo.\n-> Pay\n    Gold: $gold.\n-> Go";
+const FRENCH: &str = r#"{"locale": "fr", "messages": {"One.": "Un."}}"#;
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        dialog_core::write_atomically(&folder.path().join(name), text.as_bytes()).unwrap();
+    }
+    folder
+}
+
+fn pack(path: &Path, format: Option<Format>) -> Vec<u8> {
+    Project::open(path, format).unwrap().pack().unwrap()
+}
+
+fn start(game: &Game) -> Runner {
+    Runner::new(game.program().clone()).unwrap()
+}
+
+/// Checks that a pack plays as its sources do, with and without the compiler, and lists its files.
+fn packed(files: &[(&str, &str)], entry: &str, format: Option<Format>) -> Vec<String> {
+    let folder = folder(files);
+    let path = folder.path().join(entry);
+    let (sources, pack) =
+        (Game::open_as(&path, format).unwrap(), Pack::from_bytes(pack(&path, format)).unwrap());
+    drop(folder);
+    let expected = play(&mut start(&sources), &["1"]);
+    assert!(expected.len() > 1 && expected.ends_with(&["END".into()]), "{expected:?}");
+    for game in [pack.compiled_game().unwrap(), pack.project().compile().unwrap()] {
+        assert_eq!(play(&mut start(&game), &["1"]), expected);
+        assert_eq!((game.id(), game.title()), (sources.id(), sources.title()));
+    }
+    pack.project().files.list().iter().map(GamePath::to_string).collect()
+}
+
+#[test]
+fn a_project_ships_what_it_plays_and_nothing_else() {
+    let shipped = [
+        ("a.twee", STORY),
+        ("audio/a.ogg", "sound"),
+        ("dialog.toml", ""),
+        ("fonts/OFL.txt", "licence"),
+        ("fonts/a.ttf", "font"),
+        ("glossary/gold.txt", "Money."),
+        ("images/a.png", "picture"),
+        ("locales/fr.json", FRENCH),
+    ];
+    let others = ["notes.txt", "art/a.psd", ".git/a.png", "old.dlgpack", "out/.dlg-build", "out/cover.png"];
+    let files = [&shipped[..], &others.map(|name| (name, "private"))].concat();
+    assert_eq!(packed(&files, "", None), shipped.map(|(name, _)| name));
+}
+
+#[test]
+fn a_lone_script_leaves_its_neighbours_behind() {
+    let script = ("a.twee", ":: Start\n<<bg Pier>>\nHi.");
+    let files = [script, ("b.twee", STORY), ("pier.png", ""), ("passport.png", ""), ("photos/me.png", "")];
+    assert_eq!(packed(&files, "a.twee", None), ["a.twee", "pier.png"]);
+}
+
+#[test]
+fn a_script_keeps_the_format_that_it_was_read_in() {
+    let harlowe = [("a.tw", ":: Start\n(set: $a to 2)(if: $a is 2)[Two.]")];
+    assert_eq!(packed(&harlowe, "a.tw", Some(Format::Harlowe)), ["a.twee"]);
+    assert_eq!(packed(&harlowe, "", Some(Format::Harlowe)), ["a.tw"]);
+    assert_eq!(packed(&[("a.txt", "@ann Hi.")], "a.txt", Some(Format::Lines)), ["a.dlg"]);
+}
+
+#[test]
+fn ezlang_scripts_bring_those_that_they_lead_to() {
+    let (first, second) = ("One.\n{script:next.txt}", "Two.");
+    let game = [("script/next.txt", second), ("script/start.txt", first)];
+    assert_eq!(packed(&game, "", None), game.map(|(name, _)| name));
+    assert_eq!(packed(&game, "script/start.txt", None), game.map(|(name, _)| name));
+    let loose = [("z.ez", first), ("next.txt", second), ("diary.txt", "Dear diary.")];
+    assert_eq!(packed(&loose, "z.ez", None), ["next.ez", "z.ez"]);
+}
+
+#[test]
+fn catalogs_are_shipped_and_a_broken_one_is_refused_by_its_own_path() {
+    let folder = folder(&[("a.twee", STORY), ("locales/fr.json", FRENCH)]);
+    let game = Pack::from_bytes(pack(folder.path(), None)).unwrap().game().unwrap();
+    let mut runner = start(&game);
+    runner.set_language(game.language(&"fr".parse().unwrap()).unwrap());
+    assert_eq!(describe(runner.next().unwrap()), "Un.");
+
+    let catalog = folder.path().join("locales/fr.json");
+    fs::write(&catalog, "{").unwrap();
+    let faults = Project::open(folder.path(), None).unwrap().pack().unwrap_err().to_string();
+    assert!(faults.contains(&*catalog.to_string_lossy()), "{faults}");
+}
+
+#[test]
+fn the_same_files_give_the_same_bytes_wherever_they_are() {
+    let mut files =
+        [("a.twee", STORY), ("dialog.toml", "title = 'T'"), ("x/b.dlg", "Hi."), ("images/a.png", "")];
+    let first = pack(folder(&files).path(), None);
+    files.reverse();
+    assert_eq!(pack(&folder(&files).path().join("x/.."), None), first);
+    assert_eq!(Pack::from_bytes(first.clone()).unwrap().project().pack().unwrap(), first);
+}
+
+#[test]
+fn saves_pass_between_sources_and_packs() {
+    let folder = folder(&[("a.twee", STORY)]);
+    let path = folder.path().join("a.twee");
+    let games = [Game::open(&path).unwrap(), Pack::from_bytes(pack(&path, None)).unwrap().game().unwrap()];
+    for (from, to) in [(&games[0], &games[1]), (&games[1], &games[0])] {
+        let (mut before, mut after) = (start(from), start(to));
+        play(&mut before, &[]);
+        let save = Save::from_bytes(&before.save().to_bytes().unwrap()).unwrap();
+        assert_eq!(after.restore(&save), Ok(Fit::Exact));
+        assert_eq!(play(&mut after, &["1"]), ["? Pay / Go", "Gold: 10.", "END"]);
+    }
+}
+
+#[test]
+fn every_cut_and_every_changed_byte_is_a_clear_error() {
+    let bytes = pack(folder(&[("a.twee", STORY), ("images/a.png", "picture")]).path(), None);
+    let cut = (0..bytes.len()).map(|length| bytes[..length].to_vec());
+    let changed = (0..bytes.len())
+        .flat_map(|at| [0x01, 0x80].map(|bit| [&bytes[..at], &[bytes[at] ^ bit], &bytes[at + 1..]].concat()));
+    for damaged in cut.chain(changed).chain([[&bytes[..], b"\n"].concat()]) {
+        let error = Pack::from_bytes(damaged).and_then(|pack| pack.game()).unwrap_err().to_string();
+        assert!(["damaged", "not a pack", "newer version"].iter().any(|it| error.contains(it)), "{error}");
+    }
+}
+
+#[test]
+fn a_large_asset_is_read_and_checked_only_when_it_is_needed() {
+    let song = "la".repeat(1 << 20);
+    let mut bytes = pack(folder(&[("a.twee", STORY), ("audio/a.ogg", &song)]).path(), None);
+    let read = |bytes: &[u8]| {
+        let game = Pack::from_bytes(bytes.to_vec()).unwrap().game().unwrap();
+        game.files().read(&GamePath::new("audio/a.ogg").unwrap())
+    };
+    assert!(read(&bytes).unwrap() == song.as_bytes());
+    *bytes.last_mut().unwrap() ^= 1;
+    assert_eq!(read(&bytes).unwrap_err().to_string(), "this pack is damaged or incomplete");
+}
+
+/// Players have packs like this one, so it is never written again. If a change to the compiled program makes
+/// this fail, raise `LAYOUT` in `pack/mod.rs`.
+#[test]
+fn a_pack_of_the_first_release_plays() {
+    let pack = Pack::from_bytes(&include_bytes!("../fixtures/version-1.dlgpack")[..]).unwrap();
+    let expected = [
+        "! bg pier",
+        "Ann: Welcome.",
+        "< Name?",
+        "? Buy / (Sell) / Leave",
+        "First time.",
+        "Sam has 7 gold.",
+        "? Sell / Leave",
+        "Fog.",
+        "? Home",
+        "Goodbye.",
+        "END",
+    ];
+    for game in [pack.game().unwrap(), pack.project().compile().unwrap()] {
+        assert_eq!(play(&mut start(&game), &["Sam", "1", "2", "1"]), expected);
+        assert_eq!(game.title(), "First Release");
+        assert_eq!(game.language(&"fr".parse().unwrap()).unwrap().translate("Fog."), "Brume.");
+        assert_eq!(game.files().read(&GamePath::new("images/pier.png").unwrap()).unwrap(), b"picture\n");
+    }
+}
