@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 /// Crates outside the workspace, so that no user compiles what they depend on.
-const OUTSIDE: [&str; 3] = ["xtask/assets", "xtask/bench", "xtask/fuzz"];
+const OUTSIDE: [&str; 4] = ["xtask/assets", "xtask/bench", "xtask/web", "xtask/fuzz"];
 
 pub(crate) fn test(sh: &Shell, no_skip: bool) -> Result<()> {
     let missing: Vec<_> =

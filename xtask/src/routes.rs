@@ -93,7 +93,7 @@ fn layers(sh: &Shell, checkout: &Path) -> Result<()> {
     for (layer, program) in LAYERS {
         let line = lines.iter().find(|line| line.starts_with(layer));
         let line = line.with_context(|| format!("the README has no line for {layer}"))?;
-        let folder = new_crate(sh, layer, &format!("[dependencies]\n{}", in_checkout(line, checkout)?))?;
+        let folder = new_crate(sh, layer, &format!("[dependencies]\n{}", with_path(line, checkout)?))?;
         sh.write_file(folder.join("src/main.rs"), format!("fn main() {{ {program} }}"))?;
         let printed = cargo_run(sh, &folder).read()?;
         ensure!(printed.contains("Hello."), "a program on {layer} printed {printed:?}");
@@ -101,16 +101,15 @@ fn layers(sh: &Shell, checkout: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A dependency line, with its path leading to this checkout, wherever the README supposes one to be.
-fn in_checkout(line: &str, checkout: &Path) -> Result<String> {
-    let path = line.split('"').find(|part| part.contains("crates/")).context("the line has no path")?;
-    let inside = &path[path.find("crates/").unwrap_or_default()..];
-    Ok(line.replace(&format!("\"{path}\""), &format!("'{}'", checkout.join(inside).display())))
+/// A dependency line with the `path` that the README says to add.
+fn with_path(line: &str, checkout: &Path) -> Result<String> {
+    let (name, value) = line.split_once(" = ").context("this is no dependency")?;
+    let fields = value.strip_prefix('{').map_or_else(|| format!("version = {value} }}"), String::from);
+    Ok(format!("{name} = {{ path = '{}', {fields}", checkout.join("crates").join(name).display()))
 }
 
 fn compiled_in(sh: &Shell, checkout: &Path) -> Result<()> {
-    let core =
-        in_checkout(r#"dialog-core = { path = "crates/dialog-core", features = ["pack"] }"#, checkout)?;
+    let core = with_path(r#"dialog-core = { features = ["pack"] }"#, checkout)?;
     let folder = new_crate(sh, "embed", &format!("[dependencies]\n{core}\n[build-dependencies]\n{core}"))?;
     for file in ["build.rs", "src/main.rs", "story/dialog.toml"] {
         sh.write_file(folder.join(file), sh.read_file(checkout.join("examples/compiled-in").join(file))?)?;

@@ -67,8 +67,8 @@ pub use crate::pack::{Pack, PackError, embed};
 #[cfg(feature = "project")]
 pub use crate::{
     assets::{Asset, AssetKind, Assets, Look, SpriteLayer},
-    project::{BUILD_MARK, 
-        CONFIG_FILE, Folder, Game, OpenError, Project, catalog_files, read_at_most, read_catalog,
+    project::{
+        BUILD_MARK, CONFIG_FILE, Folder, Game, OpenError, Project, catalog_files, read_at_most, read_catalog,
         write_atomically,
     },
 };

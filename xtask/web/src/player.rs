@@ -48,7 +48,7 @@ pub(crate) fn build(
 ) -> Result<()> {
     let wasm = compile(sh, &workspace.target.join("wasm"), toolchain)?;
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).out_name("player").bundler(true)?.remove_name_section(true);
+    bindgen.input_path(wasm).out_name("player").bundler(true)?.remove_name_section(true).remove_producers_section(true);
     let bound = sh.create_temp_dir()?;
     bindgen.generate(bound.path())?;
     let wasm = sh.read_binary_file(bound.path().join("player_bg.wasm"))?;

@@ -35,7 +35,8 @@ impl Studio {
     /// Runs `dlg build` in a folder, checks its exit status, and gives its messages.
     fn build_in(&self, folder: &str, args: &str, status: i32) -> String {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dlg"));
-        let output = command.current_dir(self.0.path().join(folder)).arg("build").args(args.split(' ')).output();
+        let output =
+            command.current_dir(self.0.path().join(folder)).arg("build").args(args.split(' ')).output();
         let output = output.unwrap();
         let messages = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(status), "{args}: {messages}");

@@ -1,5 +1,6 @@
 //! The `dlg` command, run as its users run it.
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
+mod build;
 mod play;
 mod window;

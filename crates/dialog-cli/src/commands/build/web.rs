@@ -72,7 +72,7 @@ pub(super) fn warn_of_missing_fonts(project: &Project, game: &Game) -> Result<()
         let is_source = locale == *game.program().language();
         let mut used = BTreeSet::new();
         let mut add = |text: &str| {
-            let shown = language.find(None, text).or(is_source.then_some(text));
+            let shown = Some(language.translate(text)).filter(|shown| is_source || *shown != text);
             used.extend(shown.unwrap_or_default().chars().filter(|c| !c.is_ascii()));
         };
         project.story.value.each_text(&mut add);
