@@ -191,9 +191,10 @@ impl<'s, F: FnMut(Step<'s>, Span)> Reader<'s, '_, F> {
 
     /// Ends the section before. Braces at the foot of a list of options run after the list.
     fn begin(&mut self, section: Section) {
-        let Section::Options(menu) = std::mem::replace(&mut self.section, section) else { return };
+        let Section::Options(mut menu) = std::mem::replace(&mut self.section, section) else { return };
         if menu.options.is_empty() {
-            self.pending.cues.splice(..0, menu.cues);
+            menu.cues.append(&mut self.pending.cues);
+            self.pending.cues = menu.cues;
         } else {
             self.entry(menu);
         }

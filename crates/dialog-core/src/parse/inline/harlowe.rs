@@ -128,6 +128,9 @@ impl<'s> Lexer<'s, '_> {
     /// Reads past a macro and returns what follows its colon.
     fn arguments(&mut self, name: &str) -> Option<&'s str> {
         let inside = &self.rest[name.len() + 2..];
+        if self.overflowed_at.is_some_and(|left| left < inside.len()) {
+            return None;
+        }
         let (mut rest, mut depth) = (inside, 0_usize);
         loop {
             let (before, here) = rest.split_at(rest.find(['(', ')', '"', '\'', '\\'])?);
@@ -145,7 +148,10 @@ impl<'s> Lexer<'s, '_> {
                         return Some(scan::consumed(inside, here));
                     }
                     ')' => depth -= 1,
-                    '(' if depth > limits::NESTING => return None,
+                    '(' if depth > limits::NESTING => {
+                        self.overflowed_at = Some(rest.len());
+                        return None;
+                    }
                     '(' => depth += 1,
                     _ => {}
                 }

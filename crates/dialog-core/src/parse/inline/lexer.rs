@@ -29,6 +29,8 @@ pub(in crate::parse) struct Lexer<'s, 'r> {
     pub(super) tokens: Vec<Token<'s>>,
     pub(super) delimiters: Delimiters,
     pub(super) hooks: Vec<Hook<'s>>,
+    /// How much text was left where a Harlowe macro's parentheses last went too deep.
+    pub(super) overflowed_at: Option<usize>,
     /// Names of macros that were not ours, whose closing tags need no report of their own.
     pub(super) commands: foldhash::HashSet<&'s str>,
 }
@@ -62,8 +64,19 @@ impl<'s, 'r> Lexer<'s, 'r> {
         setting: Setting,
         report: &'r mut Reporter<'s>,
     ) -> Self {
-        let (tokens, delimiters, hooks, commands) = Default::default();
-        Self { whole: text, rest: text, report, syntax, setting, tokens, delimiters, hooks, commands }
+        let (tokens, delimiters, hooks, overflowed_at, commands) = Default::default();
+        Self {
+            whole: text,
+            rest: text,
+            report,
+            syntax,
+            setting,
+            tokens,
+            delimiters,
+            hooks,
+            overflowed_at,
+            commands,
+        }
     }
 
     /// Reads the next line into `tokens`, which is empty, and returns its indentation.
