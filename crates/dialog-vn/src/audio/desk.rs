@@ -15,7 +15,8 @@ use kira::{
 
 use super::{
     SAMPLE_RATE,
-    decode::{Chunks, DecodeError, Endless},
+    decode::{Chunks, DecodeError},
+    music::{Clock, Endless},
 };
 use crate::{Channel, Clip, SoundError};
 
@@ -43,13 +44,14 @@ impl Backend for Handover {
 }
 
 /// The desk's output.
-pub(super) struct Tap(Renderer);
+pub(super) struct Tap(Renderer, Clock);
 
 impl Tap {
     /// Fills `samples` with left and right in turn.
     pub(super) fn pull(&mut self, samples: &mut [f32]) {
         self.0.on_start_processing();
         self.0.process(samples, 2);
+        self.1.advance(samples.len() / 2);
     }
 }
 
@@ -57,6 +59,7 @@ pub(super) struct Desk {
     music: Strip<StreamingSoundHandle<DecodeError>>,
     effects: Strip<StaticSoundHandle>,
     voice: Strip<StaticSoundHandle>,
+    clock: Clock,
     _manager: AudioManager<Handover>,
 }
 
@@ -74,9 +77,10 @@ impl<Handle> Strip<Handle> {
 impl Desk {
     pub(super) fn new() -> Option<(Self, Tap)> {
         let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings::default());
-        let tap = Tap(manager.backend_mut().0.take()?);
+        let clock = Clock::default();
+        let tap = Tap(manager.backend_mut().0.take()?, clock.clone());
         let (music, effects) = (Strip::new(&mut manager)?, Strip::new(&mut manager)?);
-        Some((Self { music, effects, voice: Strip::new(&mut manager)?, _manager: manager }, tap))
+        Some((Self { music, effects, voice: Strip::new(&mut manager)?, clock, _manager: manager }, tap))
     }
 
     /// Returns how long the clip lasts, which for music is no time that anybody waits for.
@@ -89,8 +93,9 @@ impl Desk {
         // A track refuses a sound only when over a hundred are playing, and then one more is not missed.
         let strip = match channel {
             Channel::Music => {
-                let music =
-                    StreamingSoundData::from_decoder(Endless::open(&path, bytes.into()).map_err(fault)?);
+                let music = StreamingSoundData::from_decoder(
+                    Endless::open(&path, bytes.into(), self.clock.clone()).map_err(fault)?,
+                );
                 let music = music.fade_in_tween(tween(CROSSFADE, Easing::OutPowi(4)));
                 self.music.playing.extend(self.music.track.play(music));
                 return Ok(Duration::ZERO);

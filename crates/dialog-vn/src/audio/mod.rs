@@ -2,10 +2,12 @@
 
 mod decode;
 mod desk;
+mod music;
 #[cfg(test)]
 mod tests;
 
 use std::{
+    path::Path,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         mpsc::{self, Receiver, Sender},
@@ -89,6 +91,8 @@ fn open_device(mut tap: Tap) -> Option<Device<f32>> {
     // All but the null backend, which would spend time on decoding what nobody hears.
     use Backend::*;
     let backends = [Wasapi, DSound, WinMm, CoreAudio, Sndio, Audio4, Oss, PulseAudio, Alsa, Aaudio, Opensl];
+    // On a machine with no sound card, ALSA would only fill stderr with complaints.
+    let backends = backends.into_iter().filter(|it| !matches!(it, Alsa) || Path::new("/dev/snd").exists());
     let context = ContextBuilder::new().preferred_backends(backends).build().ok()?;
     let mut device = DeviceBuilder::playback()
         .f32()

@@ -60,9 +60,16 @@ fn music_loops_even_when_truncated() {
     let mut cut_short = tone("mp3");
     cut_short.bytes.truncate(cut_short.bytes.len() * 2 / 3);
     for clip in FORMATS.map(tone).into_iter().chain([cut_short]) {
-        let mut music = decode::Endless::open(&clip.path, clip.bytes.into()).unwrap();
+        let clock = music::Clock::default();
+        let mut music = music::Endless::open(&clip.path, clip.bytes.into(), clock.clone()).unwrap();
         let chunks = std::iter::repeat_with(|| kira::sound::streaming::Decoder::decode(&mut music).unwrap());
-        let late: Vec<_> = chunks.flatten().skip(100_000).take(20_000).map(|frame| frame.left).collect();
+        let late: Vec<_> = chunks
+            .inspect(|_| clock.advance(48_000))
+            .flatten()
+            .skip(100_000)
+            .take(20_000)
+            .map(|frame| frame.left)
+            .collect();
         assert!(level(&late) > 0.02, "{}", clip.path);
     }
 }
