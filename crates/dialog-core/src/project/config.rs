@@ -87,9 +87,20 @@ pub(super) fn table<T: DeserializeOwned + Default>(source: &Source, name: &str) 
 fn diagnose(source: &Source, error: &toml::de::Error) -> Diagnostic {
     let span = error.span().map(Span::from).unwrap_or_default();
     let diagnostic = Diagnostic::error("config", source, span, error.message().trim_end());
-    if source.slice(source.line_span(source.line(span.start))).contains(['“', '”', '‘', '’']) {
-        diagnostic.help("TOML needs straight quotes around a text, and this line has curly ones")
+    let line = source.slice(source.line_span(source.line(span.start)));
+    let outside_quotes = || line.split('"').step_by(2).flat_map(str::chars);
+    let help = if outside_quotes().any(|c| matches!(c, '“' | '”' | '‘' | '’')) {
+        "TOML needs straight quotes around a text, and this line has curly ones"
+    } else if outside_quotes().any(|c| c.is_whitespace() && !c.is_ascii()) {
+        "this line has a no-break or wide space; type an ordinary one in its place"
+    } else if outside_quotes().any(|c| matches!(c, '！'..='～')) {
+        "this line has full-width signs or letters; type them with the input method off"
+    } else if line.starts_with("```") {
+        "remove the lines of backticks that were copied with the text"
+    } else if error.message().contains("key") && outside_quotes().any(|c| !c.is_ascii()) {
+        "put a name that is not in plain Latin letters in quotes, as in `[characters.\"少女\"]`"
     } else {
-        diagnostic
-    }
+        return diagnostic;
+    };
+    diagnostic.help(help)
 }

@@ -72,6 +72,21 @@ fn broken_ezgal_settings_are_placed() {
 }
 
 #[test]
+fn a_sign_that_toml_refuses_is_named() {
+    let slips = [
+        ("title = “A”", "curly"),
+        ("title\u{a0}= \"A\"", "no-break"),
+        ("title ＝ \"A\"", "full-width"),
+        ("```toml", "backticks"),
+        ("[characters.雪]", "in quotes"),
+    ];
+    for (config, cause) in slips {
+        let error = project(&[("dialog.toml", config)]).compile().unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_script_on_disk_brings_those_it_leads_to() {
     let folder = tempfile::tempdir().unwrap();
     let files = [

@@ -3,8 +3,8 @@
 use winnow::{
     Parser,
     ascii::{multispace0, space0, space1},
-    combinator::{alt, delimited, eof, not, opt, peek},
-    token::{any, take_while},
+    combinator::{alt, delimited, eof, not, opt, peek, repeat},
+    token::{any, take_till, take_while},
 };
 
 use super::{Block, Kind, Lexer, Link, Setting, markup};
@@ -169,6 +169,13 @@ impl<'s> Lexer<'s, '_> {
             let (kind, change) = match name.as_str() {
                 "if" => (Kind::Block(Block::If(condition(self))), Change::Condition),
                 "unless" => (Kind::Block(Block::If(!condition(self))), Change::Condition),
+                "elseif" | "else" if !self.hooks.last().is_some_and(|hook| hook.opening.is_empty()) => {
+                    let message =
+                        format!("this `({written_name}:)` does not directly follow a condition's hook");
+                    let help = "move what stands between them into the hooks, or below the last one";
+                    self.report.error("stray-macro", scan::consumed(start, self.rest), message, help);
+                    (Kind::Decoration, Change::Nothing)
+                }
                 "elseif" => (Kind::Block(Block::Else(Some(condition(self)))), Change::Condition),
                 "else" => (Kind::Block(Block::Else(None)), Change::Condition),
                 _ => match style(&name, args) {
@@ -178,7 +185,10 @@ impl<'s> Lexer<'s, '_> {
                     None => (Kind::Decoration, Change::Nothing),
                 },
             };
-            if matches!(change, Change::Nothing) && !is_decorative(&name) {
+            if matches!(change, Change::Nothing)
+                && !is_decorative(&name)
+                && !matches!(&*name, "else" | "elseif")
+            {
                 let help = advice(&name);
                 let at = scan::consumed(start, self.rest);
                 self.report.unsupported(at, format_args!("the macro `({written_name}:)`"), help);
@@ -258,7 +268,7 @@ impl<'s> Lexer<'s, '_> {
                 Change::Nothing => self.emit(length, Kind::Decoration),
                 Change::Style(kind) => self.emit(length, Kind::Close(kind)),
                 Change::Condition => {
-                    let (start, next) = (self.rest, self.rest[length..].trim_start());
+                    let (start, next) = (self.rest, after_gap(&self.rest[length..]));
                     if index == outermost && head(next).is_some_and(|(_, name)| name.starts_with("else")) {
                         // The `else` goes on with this `if`, and its token takes in the bracket.
                         self.rest = next;
@@ -326,6 +336,16 @@ impl<'s> Lexer<'s, '_> {
 fn head(mut text: &str) -> Option<(&str, String)> {
     let name = eat(&mut text, delimited('(', expr::macro_name, (':', not("//"))))?;
     Some((name, name.replace(['-', '_'], "").to_lowercase()))
+}
+
+/// What follows the space, line breaks and comments that may part a hook from its `(else:)`.
+fn after_gap(mut text: &str) -> &str {
+    let comment = ("<!--", take_till(0.., ['<', '>']).verify(|it: &str| it.ends_with("--")), '>').take();
+    eat(
+        &mut text,
+        repeat::<_, _, (), _, _>(0.., alt((take_while(1.., char::is_whitespace), "\\\n", "<br>", comment))),
+    );
+    text
 }
 
 /// What to write in place of a macro that does not run.
