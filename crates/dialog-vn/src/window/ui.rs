@@ -167,6 +167,15 @@ impl Ui {
         result
     }
 
+    /// Draws with other colours for text and panels.
+    pub(super) fn recolored<T>(&mut self, text: Color, panel: Color, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let own = (self.theme.text, self.theme.panel);
+        (self.theme.text, self.theme.panel) = (text, panel);
+        let result = draw(self);
+        (self.theme.text, self.theme.panel) = own;
+        result
+    }
+
     pub(super) fn fill(&mut self, rect: Rect, color: Color) {
         self.canvas.fill(self.flip(rect), color);
     }
@@ -205,8 +214,7 @@ impl Ui {
     /// A character's colour as text on a panel. One too like the panel is moved towards the text's.
     pub(super) fn legible(&self, color: Option<Color>) -> Color {
         let color = color.unwrap_or(self.theme.accent);
-        let is_dark = |color: Color| color.contrasting() == super::geometry::WHITE;
-        if is_dark(color) == is_dark(self.theme.panel) { color.mix(self.theme.text, 0.55) } else { color }
+        if color.is_dark() == self.theme.panel.is_dark() { color.mix(self.theme.text, 0.55) } else { color }
     }
 
     pub(super) fn words(&self, label: Label) -> String {

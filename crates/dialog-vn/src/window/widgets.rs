@@ -198,7 +198,7 @@ impl Ui {
         offset = offset.clamp(0.0, range);
         let color = if self.controls.is_over(bar) { self.theme.accent } else { self.theme.text.fade(0.5) };
         let track = bar.inset(7.5, 0.0);
-        self.rounded(track, 2.5, self.theme.text.fade(0.12));
+        self.rounded(track.inset(-2.0, -2.0), 4.5, self.theme.panel.mix(self.theme.text, 0.08));
         self.rounded(Rect { y: rect.y + (rect.h - thumb) * offset / range, h: thumb, ..track }, 2.5, color);
         offset
     }

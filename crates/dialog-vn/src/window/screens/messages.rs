@@ -43,7 +43,7 @@ impl Question {
 pub(in crate::window) fn toast(ui: &mut Ui, words: &str) {
     let view = ui.view();
     let text = ui.plain(words, BODY.centered().wrap(view.w.min(900.0) - 100.0));
-    let rect = Rect::new((view.w - text.width) / 2.0 - 26.0, 24.0, text.width + 52.0, text.height + 20.0);
+    let rect = Rect::new(24.0, 24.0, text.width + 52.0, text.height + 20.0);
     ui.panel(rect, ui.small_radius(), ui.theme.panel.opaque().mix(ui.theme.text, 0.08));
     ui.write(&text, rect.inset(0.0, 10.0), Align::Center, ui.theme.text);
 }
@@ -57,7 +57,8 @@ fn report(ui: &mut Ui, message: &str, room: Rect, footer: f32, scroll: &mut Scro
     let mut inner = rect.inset(28.0, 14.0);
     ui.label(&ui.words(Label::StoryError), inner.take_top(46.0), BODY.bold(), Align::Start, ERROR_ACCENT);
     inner.take_bottom(footer + 10.0);
-    ui.scrolled(inner, text.height, scroll, |ui, content| ui.write(&text, content, ui.natural(&text), WHITE));
+    let write = |ui: &mut Ui, content| ui.write(&text, content, ui.natural(&text), WHITE);
+    ui.recolored(WHITE, ERROR_PANEL, |ui| ui.scrolled(inner, text.height, scroll, write));
     rect
 }
 
@@ -68,7 +69,8 @@ pub(in crate::window) fn failure(ui: &mut Ui, play: &mut Playthrough, scroll: &m
     let mut inner = report(ui, &message, room, BUTTON_HEIGHT + 20.0, scroll).inset(28.0, 24.0);
     let labels = [Label::Back, Label::Load, Label::TitleScreen];
     let labels = labels.get(usize::from(!play.can_roll_back())..)?;
-    match ui.button_row(inner.take_bottom(BUTTON_HEIGHT), labels, *labels.first()?)? {
+    let (row, first) = (inner.take_bottom(BUTTON_HEIGHT), *labels.first()?);
+    match ui.recolored(WHITE, ERROR_PANEL, |ui| ui.button_row(row, labels, first))? {
         Label::Load => Some(Action::Open(super::Tab::Load)),
         Label::TitleScreen => Some(Action::Title),
         _ => {
@@ -82,5 +84,6 @@ pub(in crate::window) fn failure(ui: &mut Ui, play: &mut Playthrough, scroll: &m
 pub(in crate::window) fn rejected_edit(ui: &mut Ui, message: &str, scroll: &mut Scroll) -> (Rect, bool) {
     let room = Rect { h: ui.view().h * 0.58, ..ui.view().inset(20.0, 20.0).narrowed(1100.0) };
     let rect = report(ui, message, room, 0.0, scroll);
-    (rect, ui.close_button(Rect::new(rect.right() - 56.0, rect.y + 14.0, 42.0, 42.0)))
+    let corner = Rect::new(rect.right() - 56.0, rect.y + 14.0, 42.0, 42.0);
+    (rect, ui.recolored(WHITE, ERROR_PANEL, |ui| ui.close_button(corner)))
 }

@@ -126,7 +126,7 @@ impl Card {
             Slot::Number(number) => number.to_string(),
         };
         ui.label(&name, heading.take_left(heading.w * 0.5), SMALL.bold(), Align::Start, accent);
-        ui.fill(picture, BLACK.fade(0.25));
+        ui.fill(picture, BLACK.fade(0.16));
         let (info, date) = match &self.state {
             State::Saved { info, date } => (info, date),
             State::Empty | State::Unreadable => {

@@ -26,6 +26,14 @@ pub(in crate::window) fn backdrop(theme: &Theme, play: &Playthrough) -> StageVie
 }
 
 pub(in crate::window) fn show(ui: &mut Ui, play: &Playthrough, latest: Option<Slot>) -> Option<Action> {
+    let Theme { text, panel, .. } = ui.theme;
+    // Light on a dark shade reads over any picture; a pale shade only fogs it.
+    let swap = text.is_dark() && !backdrop(&ui.theme, play).backgrounds.is_empty();
+    let (text, panel) = if swap { (panel.opaque(), text) } else { (text, panel) };
+    ui.recolored(text, panel, |ui| column(ui, play, latest))
+}
+
+fn column(ui: &mut Ui, play: &Playthrough, latest: Option<Slot>) -> Option<Action> {
     let mut items = Vec::from_iter(latest.map(|slot| (Label::Continue, Action::Load(slot))));
     items.push((Label::NewGame, Action::Start));
     items.extend([Tab::Load, Tab::Settings, Tab::Controls].map(|tab| (tab.label(), Action::Open(tab))));
