@@ -97,6 +97,11 @@ pub trait Files: fmt::Debug + Send + Sync {
         self.read(path)
     }
 
+    /// Where one of its files is, or would be, on disk. Only a folder has such a place.
+    fn on_disk(&self, _path: &GamePath) -> Option<std::path::PathBuf> {
+        None
+    }
+
     /// What diagnostics call a file.
     fn display(&self, path: &GamePath) -> String {
         path.to_string()

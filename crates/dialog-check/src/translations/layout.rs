@@ -85,6 +85,7 @@ impl<'a> Layout<'a> {
                 None => fitted += 1,
             }
         }
+        let longest = overflows.first_remark();
         found.extend(overflows.finding(
             "overflow",
             [
@@ -92,7 +93,7 @@ impl<'a> Layout<'a> {
                 format!("lines in `{locale}` overflow the box"),
             ],
             format!(
-                "the box holds {box_lines} rows, so players have to click for the rest; shorten or split it"
+                "this {longest} and the box holds {box_lines}, so players click for the rest; shorten it"
             ),
         ));
     }

@@ -156,7 +156,7 @@ impl<'a> Review<'a> {
                 let has_text = self.current.contains(&(None, &listed.entry.key.text));
                 stale.add(
                     listed.text_spot(),
-                    if has_text { "no such id or node has it" } else { "not in the story" },
+                    if has_text { "under an id or node that lacks the text" } else { "not in the story" },
                 );
             }
         }
@@ -175,10 +175,11 @@ impl<'a> Review<'a> {
                     .into(),
             ),
         );
+        let why = stale.first_remark();
         found.extend(stale.finding(
             "stale-translation",
             [format!("entry in {name} is stale"), format!("entries in {name} are stale")],
-            format!("{update} carries translations over to edited lines, and sets the rest aside"),
+            format!("this is {why}; {update} moves translations to edited lines, and sets the rest aside"),
         ));
         self.layout
     }

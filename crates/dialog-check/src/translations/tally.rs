@@ -37,6 +37,11 @@ impl<'a> Tally<'a> {
         }
     }
 
+    /// The remark on the first place, which a finding shows without one.
+    pub(super) fn first_remark(&self) -> String {
+        self.quoted.first().map(|(_, remark)| remark.clone()).unwrap_or_default()
+    }
+
     /// The warning, if there is any place. Its message is the count, then `one` or `many`.
     pub(super) fn finding(
         self,

@@ -1,13 +1,14 @@
 //! `dlg extract`
 
 use std::{
+    collections::HashSet,
     io::{self, Write},
-    path::Path,
+    path::PathBuf,
 };
 
 use dialog_core::{
-    CONFIG_FILE, Format, Locale, Message, MessageKind, PoEntry, PoFile, PoStatus, Project, catalog_files,
-    extract_dialogue_catalog, printable, read_catalog, write_atomically,
+    CONFIG_FILE, Diagnostics, Format, GamePath, Locale, Message, MessageKind, PoEntry, PoFile, PoStatus,
+    Project, catalog_files, extract_dialogue_catalog, printable, read_catalog, write_atomically,
 };
 use dialog_vn::player_messages;
 
@@ -23,6 +24,9 @@ pub(crate) struct Args {
     /// Create or update locales/LANG.po; with --as json or csv, print its translations instead
     #[arg(long, value_name = "LANG")]
     lang: Option<Locale>,
+    /// Leave out the player's menus, for a game that draws its own
+    #[arg(long)]
+    no_menus: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,26 +40,30 @@ enum Form {
 }
 
 pub(crate) fn run(args: Args) -> Result<(), Failure> {
-    let project = args.target.project()?;
+    let mut project = args.target.project()?;
+    // A project's catalogs cover all its scripts, whichever one was named.
+    if let (Form::Pot, Some(_), true) = (args.form, &args.lang, project.is_lone)
+        && project.files.list().iter().any(|file| file.as_str() == CONFIG_FILE)
+    {
+        project = Project::open(args.target.path.with_file_name(CONFIG_FILE), args.target.options.format)?;
+    }
     // Texts that could not be parsed would look as if they had been cut.
     if project.story.diagnostics.has_errors() {
         let mut diagnostics = project.story.diagnostics;
         diagnostics.tidy();
         return Err(diagnostics.into());
     }
-    let path = &args.target.path;
-    let is_script = !path.is_dir() && !path.ends_with(CONFIG_FILE);
     let mut messages = project.messages();
 
     match (args.form, &args.lang) {
+        (Form::Pot, Some(locale)) => update_catalog(&project, messages, locale, args.no_menus),
         (Form::Pot, None) => {
-            messages.extend(player_messages().filter(|_| !is_script));
+            messages.extend(player_messages().filter(|_| !project.is_lone && !args.no_menus));
             let template = updated(PoFile::default(), &project, &messages, None);
             Ok(io::stdout().lock().write_all(template.to_string().as_bytes())?)
         }
-        (Form::Pot, Some(locale)) => update_catalog(path, is_script, &project, messages, locale),
         (Form::Json, locale) => {
-            messages.retain(|message| !is_script || message.kind != MessageKind::Speaker);
+            messages.retain(|message| !project.is_lone || message.kind != MessageKind::Speaker);
             let source = &project.declarations.language;
             let mut catalog = extract_dialogue_catalog(&messages, locale.as_ref().unwrap_or(source).clone());
             if let Some(locale) = locale {
@@ -80,66 +88,82 @@ fn updated(mut file: PoFile, project: &Project, messages: &[Message<'_>], locale
 }
 
 fn update_catalog(
-    path: &Path,
-    is_script: bool,
     project: &Project,
     mut messages: Vec<Message<'_>>,
     locale: &Locale,
+    no_menus: bool,
 ) -> Result<(), Failure> {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let existing = catalog_files(&*project.files).filter(|(own, _)| own == locale).last().map(|(_, it)| it);
-    let read = existing.map(|it| read_catalog(&*project.files, it)).transpose();
-    let mut file =
-        read.map_err(|error| Failure::Diagnostics(error.into()))?.map(|(_, file)| file).unwrap_or_default();
-    if is_script {
-        refuse_part_of_a_game(project, &messages, &file)?;
+    let (target, file) = open_catalog(project, locale)?;
+    if project.is_lone {
+        refuse_shared_catalog(project, &messages, &file)?;
     }
-    // A lone script's catalog stays as short as the script, unless someone has begun on the menus.
     let menus: Vec<_> = player_messages().collect();
-    let context = menus.first().and_then(|label| label.text.id());
-    if !is_script || file.entries.iter().any(|entry| entry.key.identity().0 == context) {
+    let menu_context = menus.first().and_then(|label| label.text.id()).map(String::from);
+    let is_menu = |entry: &&PoEntry| entry.key.identity().0 == menu_context.as_deref();
+    // A lone script's catalog stays as short as the script, unless someone has begun on the menus.
+    if !no_menus && (!project.is_lone || file.entries.iter().any(|entry| is_menu(&entry))) {
         messages.extend(menus);
     }
-    let name = match existing.filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("po"))) {
-        Some(existing) => existing.to_string(),
-        None => {
-            // A JSON catalog starts out with each text as its own translation.
-            file.entries.retain(|entry| entry.key.text != entry.translation());
-            format!("locales/{locale}.po")
-        }
-    };
-    let target = folder.join(&name);
-    let target = target.strip_prefix(".").unwrap_or(&target);
     let file = updated(file, project, &messages, Some(locale));
-    write_atomically(target, file.to_string().as_bytes())
+    write_atomically(&target, file.to_string().as_bytes())
         .map_err(|error| Failure::Files(format!("cannot write {}: {error}", target.display())))?;
-    let summary = format!("{}: {}", target.display(), progress(&file.entries));
+
+    let (labels, story): (Vec<_>, Vec<_>) = file.entries.iter().partition(is_menu);
+    let mut summary = format!("{}: {}", target.display(), progress(&story, "text"));
+    if labels.iter().any(|label| !label.obsolete) {
+        summary += &format!("; {}", progress(&labels, "menu label"));
+    }
     Ok(writeln!(io::stdout(), "{}", printable(&summary))?)
 }
 
-/// Updating from one script a catalog that several share would set the others' translations aside.
-fn refuse_part_of_a_game(project: &Project, messages: &[Message<'_>], file: &PoFile) -> Result<(), Failure> {
-    let own = messages.iter().filter(|it| it.node.is_some()).find_map(|it| Some(it.place?.file));
-    let is_cited = |script: &str| {
-        let mut references = file.entries.iter().flat_map(|entry| &entry.references);
-        references.any(|line| line.trim_start_matches('\u{2068}').starts_with(script))
+/// Where the language's PO file goes, and what it starts from: itself, else a JSON catalog, else nothing.
+fn open_catalog(project: &Project, locale: &Locale) -> Result<(PathBuf, PoFile), Failure> {
+    let files = &*project.files;
+    let existing = catalog_files(files).filter(|(own, _)| own == locale).last().map(|(_, path)| path);
+    let po = existing.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("po")));
+    let path = po.cloned().or_else(|| GamePath::new(&format!("locales/{locale}.po")).ok());
+    let Some(target) = path.and_then(|path| files.on_disk(&path)) else {
+        return Err(Failure::Usage(
+            "a pack cannot be changed; name the folder that it was built from".into(),
+        ));
     };
-    let shares = project.files.list().iter().map(|path| path.as_str()).find(|&path| {
-        path == CONFIG_FILE || (Some(path) != own && Format::of_file(path).is_some() && is_cited(path))
-    });
-    shares.map_or(Ok(()), |other| {
-        Err(Failure::Usage(format!(
-            "this script shares its catalogs with {other}; name their folder in place of the script"
-        )))
+    let read = existing.map(|path| read_catalog(files, path)).transpose().map_err(Diagnostics::from)?;
+    let mut file = read.map(|(_, file)| file).unwrap_or_default();
+    if po.is_none() {
+        // Where the file system ignores letter case, `Locales/fr.po` answers to the name without being listed.
+        if target.exists() {
+            let message = format!("{} is in the way: the game does not read it", target.display());
+            return Err(Failure::Files(format!(
+                "{message}; a catalog is a file in `locales`, in lower case"
+            )));
+        }
+        // A JSON catalog starts out with each text as its own translation.
+        file.entries.retain(|entry| entry.key.text != entry.translation());
+    }
+    Ok((target, file))
+}
+
+/// Updating from one script a catalog that several share would set the others' translations aside.
+fn refuse_shared_catalog(project: &Project, messages: &[Message<'_>], file: &PoFile) -> Result<(), Failure> {
+    let own = messages.iter().filter(|it| it.node.is_some()).find_map(|it| Some(it.place?.file));
+    let references = file.entries.iter().flat_map(|entry| &entry.references);
+    let cited: HashSet<_> = references
+        .filter_map(|it| Some(it.rsplit_once(':')?.0.trim_matches(['\u{2068}', '\u{2069}'])))
+        .collect();
+    let mut scripts =
+        project.files.list().iter().map(GamePath::as_str).filter(|it| Format::of_file(it).is_some());
+    scripts.find(|&script| Some(script) != own && cited.contains(script)).map_or(Ok(()), |other| {
+        let message = format!("this script shares its catalog with {other}; name their folder in its place");
+        Err(Failure::Usage(message))
     })
 }
 
 /// `12 of 20 texts translated (60%), 3 fuzzy, 5 untranslated, 1 obsolete`.
-fn progress(entries: &[PoEntry]) -> String {
+fn progress(entries: &[&PoEntry], noun: &str) -> String {
     let count = |status| entries.iter().filter(|entry| entry.status() == status).count();
     let (done, total) = (count(PoStatus::Translated), entries.len() - count(PoStatus::Obsolete));
     let percent = (100 * done).checked_div(total).unwrap_or(100);
-    let mut line = format!("{done} of {} translated ({percent}%)", output::counted(total, "text"));
+    let mut line = format!("{done} of {} translated ({percent}%)", output::counted(total, noun));
     let rest = [
         (PoStatus::Fuzzy, "fuzzy"),
         (PoStatus::Untranslated, "untranslated"),

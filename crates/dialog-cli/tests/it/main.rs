@@ -2,5 +2,6 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail it by panicking")]
 
 mod build;
+mod extract;
 mod play;
 mod window;

@@ -95,6 +95,10 @@ impl Files for Folder {
         read_at_most(&self.path_of(path), limit)
     }
 
+    fn on_disk(&self, path: &GamePath) -> Option<PathBuf> {
+        Some(self.path_of(path))
+    }
+
     fn display(&self, path: &GamePath) -> String {
         self.path_of(path).display().to_string()
     }

@@ -1,0 +1,115 @@
+//! `dlg extract`, and what `dlg check` says of translations. The merge itself is tested with `dialog-core`.
+
+use std::{fs, path::Path, process::Command};
+
+use dialog_core::write_atomically;
+use tempfile::TempDir;
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files
+        .iter()
+        .for_each(|(name, text)| write_atomically(&folder.path().join(name), text.as_bytes()).unwrap());
+    folder
+}
+
+/// The exit status, and stdout followed by stderr.
+fn dlg(folder: impl AsRef<Path>, args: &str) -> (i32, String) {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_dlg")).args(args.split(' ')).current_dir(folder).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn read(folder: &TempDir, name: &str) -> String {
+    fs::read_to_string(folder.path().join(name)).unwrap()
+}
+
+const HELLO: &str = "#: a.dlg:1\nmsgid \"Hello.\"\nmsgstr \"Olá.\"\n";
+
+#[test]
+fn the_template_is_the_same_from_anywhere() {
+    let game = folder(&[("game/dialog.toml", ""), ("game/story/a.dlg", "Hello.")]);
+    let (_, template) = dlg(&game, "extract game");
+    assert!(template.contains("#: story/a.dlg:1\n") && template.contains("msgid \"New game\""));
+    assert_eq!(dlg(game.path().join("game"), "extract .").1, template);
+    assert!(!dlg(&game, "extract game --no-menus").1.contains("New game"));
+    assert!(!dlg(&game, "extract game/story/a.dlg").1.contains("New game"));
+}
+
+#[test]
+fn a_catalog_is_updated_under_the_name_it_has() {
+    let game = folder(&[("a.dlg", "Hello.\nBye."), ("locales/pt_BR.po", HELLO)]);
+    let (status, said) = dlg(&game, "extract a.dlg --lang pt-br");
+    assert!(
+        status == 0 && said.ends_with("pt_BR.po: 1 of 2 texts translated (50%), 1 untranslated\n"),
+        "{said}"
+    );
+    assert_eq!(fs::read_dir(game.path().join("locales")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_new_catalog_starts_from_json_and_the_built_in_menus() {
+    let json = r#"{"messages": {"Continue": "Poursuivre", "Bye.": "Bye."}}"#;
+    let game = folder(&[("a.dlg", "Continue\nBye."), ("locales/fr.json", json)]);
+    assert!(dlg(&game, "extract . --lang fr").1.contains("1 of 2 texts"));
+    let written = read(&game, "locales/fr.po");
+    assert!(written.contains("a.dlg:1\nmsgid \"Continue\"\nmsgstr \"Poursuivre\""));
+    assert!(written.contains("msgctxt \"player menu\"\nmsgid \"New game\"\nmsgstr \"Nouvelle partie\""));
+}
+
+#[test]
+fn a_catalog_is_left_alone_when_updating_it_would_do_harm() {
+    let broken = format!("{HELLO}<<<<<<< HEAD\n");
+    for (script, catalog, target, status) in
+        [("Bye.", &*broken, ".", 1), ("- Who?", HELLO, ".", 1), ("Bye.", HELLO, "b.dlg", 2)]
+    {
+        let game = folder(&[("a.dlg", "Hello."), ("b.dlg", script), ("locales/pt.po", catalog)]);
+        assert_eq!(dlg(&game, &format!("extract {target} --lang pt")).0, status);
+        assert_eq!(read(&game, "locales/pt.po"), catalog);
+    }
+}
+
+#[test]
+fn one_script_of_a_project_updates_for_them_all() {
+    let game =
+        folder(&[("dialog.toml", ""), ("a.dlg", "Hello."), ("b.dlg", "Bye."), ("locales/pt.po", HELLO)]);
+    assert!(dlg(&game, "extract b.dlg --lang pt").1.contains("1 of 2 texts"));
+}
+
+#[test]
+fn a_pack_is_read_but_never_written_beside() {
+    let game = folder(&[("game/a.dlg", "Hello.")]);
+    assert_eq!(dlg(&game, "build game -o a.dlgpack").0, 0);
+    assert!(dlg(&game, "extract a.dlgpack").1.contains("#: a.dlg:1\nmsgid \"Hello.\""));
+    assert_eq!(dlg(&game, "extract a.dlgpack --lang fr").0, 2);
+    assert!(!game.path().join("locales").exists());
+}
+
+#[test]
+fn the_sheet_has_a_row_for_each_line() {
+    let script = ":: Start\n@ann Hello. #id:hi #voice:ann_1\n=1+1, \"or so\"";
+    let game = folder(&[("a.twee", script), ("locales/pt.po", HELLO)]);
+    assert_eq!(
+        dlg(&game, "extract . --as csv --lang pt").1,
+        "\u{feff}id,speaker,text,clip,place,translation\r\nhi,ann,Hello.,ann_1,a.twee:2,Olá.\r\n\
+         ,,\"'=1+1, \"\"or so\"\"\",,a.twee:3,\r\n"
+    );
+}
+
+#[test]
+fn check_measures_with_the_games_own_box() {
+    let line = "The ferry is late again, and nobody on the pier is the least bit surprised about it.";
+    let game = folder(&[("dialog.toml", "[theme]\nbox_width = 400\nbox_lines = 1"), ("a.dlg", line)]);
+    assert!(dlg(&game, "check .").1.contains("1 line in `en` overflows the box"));
+    assert!(dlg(&game, "check a.dlg").1.contains("No problems"));
+}
+
+#[test]
+fn the_demo_is_fully_translated() {
+    let (_, report) = dlg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"), "check . --json");
+    let report: serde_json::Value =
+        serde_json::Deserializer::from_str(&report).into_iter().next().unwrap().unwrap();
+    // Whether there are fonts for Japanese and Arabic depends on the machine.
+    let findings = report["diagnostics"].as_array().unwrap();
+    assert!(findings.iter().all(|it| it["code"] == "missing-glyph"), "{findings:#?}");
+}
