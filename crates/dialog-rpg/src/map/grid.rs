@@ -1,10 +1,11 @@
 //! Maps drawn as a grid of characters in TOML.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dialog_core::{Diagnostic, Diagnostics, Source, Span};
 use serde::Deserialize;
 use toml::Spanned;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{Map, MapEvent, Page, Tile};
 use crate::{Facing, Position};
@@ -45,10 +46,10 @@ impl Map {
         let file: File = source.parse_toml()?;
         let error = |span: Span, message: String| Diagnostic::error("map", &source, span, message);
         let (grid_span, mut errors) = (Span::from(file.grid.span()), Diagnostics::default());
-        let solid = file.solid.as_deref().unwrap_or("#");
-        let tile = |glyph| Tile { glyph, solid: solid.contains(glyph) };
+        let solid: HashSet<_> = glyphs(file.solid.as_deref().unwrap_or("#")).collect();
+        let tile = |glyph| Tile { glyph, solid: solid.contains(&glyph) };
         let mut rows: Vec<Vec<_>> =
-            lines(file.grid.get_ref()).map(|row| row.chars().map(tile).collect()).collect();
+            lines(file.grid.get_ref()).map(|row| glyphs(row).map(tile).collect()).collect();
         if rows.iter().flatten().any(|tile| tile.glyph.is_control()) {
             let message = "the grid has a tab or another control character in it".into();
             errors.push(
@@ -103,4 +104,9 @@ fn lines(grid: &str) -> impl Iterator<Item = &str> {
     let rows = grid.lines().map(str::trim_end).filter(|row| !row.is_empty());
     let indent = rows.clone().map(|row| row.len() - row.trim_start_matches([' ', '\t']).len()).min();
     rows.filter_map(move |row| row.get(indent?..))
+}
+
+/// One character for each tile. An accent or an emoji's selector is a part of the character before it.
+fn glyphs(text: &str) -> impl Iterator<Item = char> {
+    text.nfc().filter(|&glyph| !is_combining_mark(glyph))
 }

@@ -1,20 +1,24 @@
 //! Maps made in Tiled.
 
 use std::{
-    collections::BTreeMap,
+    cell::RefCell,
+    collections::{BTreeMap, HashMap},
     io::{self, Cursor},
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Component, Path},
 };
 
 use dialog_core::{Diagnostic, Diagnostics, Files, GamePath, Source, Span, Suggester};
-use tiled::{Layer, LayerType, Object, ObjectShape, Orientation, Properties, PropertyValue};
+use tiled::{Layer, LayerType, Object, ObjectAlignment, ObjectShape, Orientation, Properties, PropertyValue};
 
 use super::{Map, MapEvent, Page, Tile, Trigger};
 use crate::{Position, WordError};
 
 /// The most tiles that a map may have.
 const MOST_TILES: u64 = 4096 * 4096;
+
+/// How often one file may be opened in reading a map.
+const MOST_OPENINGS: u32 = 16;
 
 /// The properties of a page.
 const KEYS: [&str; 10] = [
@@ -33,7 +37,7 @@ const KEYS: [&str; 10] = [
 impl Map {
     /// Reads a `.tmx` file of a game, with its tilesets and templates, and names the map by its stem.
     ///
-    /// A tile is a wall if it, or its layer, has the property `solid`. The object named `entry` is the entry. An
+    /// A tile is a wall if it, its layer, or a rectangle over it has the property `solid`. The object named `entry` is the entry. An
     /// object with the properties of a [`Page`], such as `script`, is an event; `page2.script` is its next page.
     pub fn from_tiled(files: &dyn Files, path: &GamePath) -> Result<Self, Diagnostics> {
         let source = Source::read(files, path)?;
@@ -56,8 +60,24 @@ struct Reader {
 }
 
 fn read(files: &dyn Files, path: &GamePath, source: &Source) -> Result<Reader, String> {
+    // `tiled` follows a template that names itself without end. Otherwise it opens a file once for each spelling.
+    let opened = RefCell::new(HashMap::new());
     let open = |path: &Path| -> io::Result<_> {
-        let source = Source::read(files, &resolve(path)?).map_err(|error| io::Error::other(error.message))?;
+        let path = resolve(path)?;
+        if *opened.borrow_mut().entry(path.clone()).and_modify(|times| *times += 1).or_insert(1)
+            > MOST_OPENINGS
+        {
+            return Err(io::Error::other("it refers to itself"));
+        }
+        let source = Source::read(files, &path).map_err(|error| io::Error::other(error.message))?;
+        // `tiled` would take such a tag for one that it does not know, and skip it.
+        let mut after_names = source.text().split('<').map(|tag| tag.trim_start_matches(char::is_alphabetic));
+        if let Some(rest) = after_names.find(|rest| rest.starts_with('\u{a0}')) {
+            let line = source.line(Span::of(rest, source.text()).start);
+            return Err(io::Error::other(format!(
+                "line {line} has a no-break space where XML needs a plain one"
+            )));
+        }
         Ok(Cursor::new(source.text().to_owned()))
     };
     let tmx =
@@ -114,7 +134,7 @@ impl Reader {
             }
             LayerType::Objects(objects) => {
                 for object in objects.objects() {
-                    if let Err(reason) = self.object(object, offset) {
+                    if let Err(reason) = self.object(object, offset, all_solid) {
                         self.errors.push(format!("in the object `{}`: {reason}", name_of(object)));
                     }
                 }
@@ -124,14 +144,14 @@ impl Reader {
         }
     }
 
-    fn object(&mut self, object: Object<'_>, offset: (f32, f32)) -> Result<(), String> {
+    fn object(&mut self, object: Object<'_>, offset: (f32, f32), is_in_solid: bool) -> Result<(), String> {
         let (width, height) = match object.shape {
             ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } => (width, height),
             _ => (0.0, 0.0),
         };
-        // An object that shows a tile is placed by its bottom left corner, and any other by its top left.
-        let top = if object.tile_data().is_some() { object.y - height } else { object.y };
-        let (x, y) = (offset.0 + object.x + width / 2.0, offset.1 + top + height / 2.0);
+        let (across, down) = anchor(object);
+        let (left, top) = (offset.0 + object.x - across * width, offset.1 + object.y - down * height);
+        let (x, y) = (left + width / 2.0, top + height / 2.0);
         let at = Position::new((x / self.tile_size.0).floor() as i32, (y / self.tile_size.1).floor() as i32);
         if object.name.eq_ignore_ascii_case("entry") {
             return self.map.entry.replace(at).map_or(Ok(()), |_| Err("the map has an entry already".into()));
@@ -159,8 +179,37 @@ impl Reader {
             }
         }
         event.pages = pages.into_values().collect();
-        self.map.events.extend((!event.pages.is_empty()).then_some(event));
+        if !event.pages.is_empty() {
+            self.map.events.push(event);
+        } else if is_in_solid || properties.get("solid").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
+            if !matches!(object.shape, ObjectShape::Rect { .. }) || object.rotation != 0.0 {
+                return Err("only an upright rectangle can be a wall".into());
+            }
+            for row in covered(&mut self.map.rows, top, height, self.tile_size.1) {
+                covered(row, left, width, self.tile_size.0).for_each(|tile| *tile = Tile::WALL);
+            }
+        }
         Ok(())
+    }
+}
+
+/// The rows or tiles whose middles lie in a stretch of pixels.
+fn covered<T>(all: &mut [T], start: f32, length: f32, tile: f32) -> impl Iterator<Item = &mut T> {
+    all.iter_mut().take(((start + length) / tile).round() as usize).skip((start / tile).round() as usize)
+}
+
+/// The point by which an object is placed, in fractions of its size. For one that shows a tile, the tileset says.
+fn anchor(object: Object<'_>) -> (f32, f32) {
+    match object.get_tile().map(|tile| tile.get_tileset().object_alignment) {
+        None | Some(ObjectAlignment::TopLeft) => (0.0, 0.0),
+        Some(ObjectAlignment::Top) => (0.5, 0.0),
+        Some(ObjectAlignment::TopRight) => (1.0, 0.0),
+        Some(ObjectAlignment::Left) => (0.0, 0.5),
+        Some(ObjectAlignment::Center) => (0.5, 0.5),
+        Some(ObjectAlignment::Right) => (1.0, 0.5),
+        Some(ObjectAlignment::BottomLeft | ObjectAlignment::Unspecified) => (0.0, 1.0),
+        Some(ObjectAlignment::Bottom) => (0.5, 1.0),
+        Some(ObjectAlignment::BottomRight) => (1.0, 1.0),
     }
 }
 

@@ -12,7 +12,8 @@ fn errors(map: &str, script: &str) -> String {
 fn a_grid_reads_alike_however_it_is_indented_and_saved() {
     let events = "\n'''\nsolid = '#~'\nevents = [{ name = 'a', at = 'é', pages = [] }]";
     let clean = Map::from_toml(format!("grid = '''\n##~#\n#@ é\n##{events}")).unwrap();
-    let messy = format!("\u{feff}grid = '''\n\n\t##~#  \n\t#@ é\t\n\t##\n  {events}").replace('\n', "\r\n");
+    let messy =
+        format!("\u{feff}grid = '''\n\n\t##~#  \n\t#@ e\u{301}\t\n\t##\n  {events}").replace('\n', "\r\n");
     assert_eq!(Map { source: clean.source.clone(), ..Map::from_toml(messy).unwrap() }, clean);
     assert_eq!((clean.entry, clean.events[0].at), (Some(Position::new(1, 1)), Position::new(3, 1)));
     let is_open = |x, y| clean.is_open(Position::new(x, y));
@@ -27,6 +28,8 @@ fn mistakes_in_a_grid_are_placed() {
     for (map, expected) in [
         ("grid = '@.@'", "town.toml:1:8: error: `@` stands in the grid 2 times"),
         ("grid = '@\t.'", "has a tab"),
+        ("grid =\u{a0}'@'", "no-break space"),
+        ("```toml\ngrid = '@'\n```", "backticks"),
         (
             "grid = '@'\nevents = [{ name = 'a', at = 'A', pages = [] }]",
             "town.toml:2:30: error: `A` stands in the grid 0 times",

@@ -33,8 +33,12 @@ const MAP: &str = r#"<map version="1.10" orientation="orthogonal" width="3" heig
 </map>"#;
 
 fn read(map: &str) -> Result<Map, Diagnostics> {
-    let files = [("maps/town.tmx", map), ("tiles/t.tsx", TILESET)]
-        .map(|(path, text)| (GamePath::new(path).unwrap(), text));
+    let files = [
+        ("maps/town.tmx", map),
+        ("tiles/t.tsx", TILESET),
+        ("maps/loop.tx", r#"<template><object template="loop.tx"/></template>"#),
+    ]
+    .map(|(path, text)| (GamePath::new(path).unwrap(), text));
     read_maps(&MemoryFiles::from_iter(files)).map(|mut maps| maps.remove(0))
 }
 
@@ -71,8 +75,20 @@ fn what_cannot_be_played_is_named() {
         ("1,2,2,2,2,2", "1,2", "damaged"),
         ("../tiles", "../../tiles", "outside the game's folder"),
         ("t.tsx", "u.tsx", "u.tsx"),
+        ("id=\"4\"", "template=\"loop.tx\"", "refers to itself"),
+        ("<property name=\"route", "<property\u{a0}name=\"route", "line 17 has a no-break space"),
     ] {
         let errors = read(&MAP.replace(from, to)).unwrap_err().to_string();
         assert!(errors.starts_with("maps/town.tmx") && errors.contains(expected), "{errors}");
     }
+}
+
+#[test]
+fn a_solid_rectangle_is_a_wall_and_a_tileset_says_how_its_objects_are_placed() {
+    let wall = r#"<object x="-99" y="15" width="100" height="20"><properties><property name="solid" value="true"/></properties></object>"#;
+    let aligned = TILESET.replace("name=\"t\"", r#"name="t" firstgid="1" objectalignment="topright""#);
+    let map = MAP.replace("</objectgroup>", &format!("{wall}</objectgroup>"));
+    let map = read(&map.replace(r#"<tileset firstgid="1" source="../tiles/t.tsx"/>"#, &aligned)).unwrap();
+    assert_eq!(map.rows[1].iter().map(|tile| tile.glyph).collect::<String>(), "#..");
+    assert_eq!(map.events[0].at, Position::new(0, 2));
 }
