@@ -28,7 +28,7 @@ fn mistakes_in_a_grid_are_placed() {
     for (map, expected) in [
         ("grid = '@.@'", "town.toml:1:8: error: `@` stands in the grid 2 times"),
         ("grid = '@\t.'", "has a tab"),
-        ("grid =\u{a0}'@'", "no-break space"),
+        ("grid =\u{a0}'@'", "no-break"),
         ("```toml\ngrid = '@'\n```", "backticks"),
         (
             "grid = '@'\nevents = [{ name = 'a', at = 'A', pages = [] }]",

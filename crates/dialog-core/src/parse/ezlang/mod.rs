@@ -7,8 +7,10 @@ mod reader;
 mod speaker;
 
 pub use self::flow::{Cue, Entry, EntryKind, EntryOption, Jump, Sprite};
+pub(crate) use self::lower::LABEL_MARK;
 pub(super) use self::lower::parse_story;
-pub(crate) use self::lower::{LABEL_MARK, script_node};
+#[cfg(feature = "project")]
+pub(crate) use self::lower::script_node;
 use self::reader::Step;
 use super::Reporter;
 use crate::{Parsed, Source};
