@@ -98,7 +98,7 @@ impl<'a> Flow<'a> {
     /// Whether play can come to the bottom of a node with no link to follow and no caller to return to.
     pub(crate) fn runs_out(&self, node: usize) -> bool {
         let body = &self.nodes[node].body;
-        if !self.is_outermost[node] || !falls_through(body) || body.iter().any(is_sure_link) {
+        if !self.is_outermost[node] || leads_on(body) {
             return false;
         }
         // Two ways on that depend on conditions may cover every case between them. Only playing can tell.
@@ -159,40 +159,49 @@ fn spread<I: Iterator<Item = usize>>(
     marked
 }
 
-/// Whether play can get past the last statement of a block.
-fn falls_through(block: &[Statement]) -> bool {
-    !block.iter().any(always_jumps)
-}
-
 /// Whether play never goes on to the statement after this one.
 pub(crate) fn always_jumps(statement: &Statement) -> bool {
+    always_runs(statement, StatementKind::is_jump)
+}
+
+/// Whether every way through a block jumps away or gathers a link that can be followed.
+fn leads_on(block: &[Statement]) -> bool {
+    let is_way_on = |kind: &StatementKind| {
+        kind.is_jump() || matches!(kind, StatementKind::Link(choice) if is_always_offered(choice))
+    };
+    block.iter().any(|statement| always_runs(statement, is_way_on))
+}
+
+/// Whether every way through a statement runs one that is sought.
+fn always_runs(statement: &Statement, is_sought: fn(&StatementKind) -> bool) -> bool {
+    let has_one = |block: &[Statement]| block.iter().any(|it| always_runs(it, is_sought));
     match &statement.kind {
         StatementKind::If { branches } => {
             branches.iter().any(|branch| branch.condition.is_none())
-                && !branches.iter().any(|branch| falls_through(&branch.body))
+                && branches.iter().all(|it| has_one(&it.body))
         }
         StatementKind::Vary { alternatives, .. } => {
-            !alternatives.is_empty() && !alternatives.iter().any(|body| falls_through(body))
+            !alternatives.is_empty() && alternatives.iter().all(|body| has_one(body))
         }
         StatementKind::Menu { body } => {
             body.iter()
                 .any(|it| matches!(&it.kind, StatementKind::Option(choice) if is_always_offered(choice)))
-                && !options(body).iter().any(|choice| falls_through(&choice.body))
+                && options(body).iter().all(|choice| has_one(&choice.body))
         }
-        kind => kind.is_jump(),
+        kind => is_sought(kind),
     }
 }
 
-/// How many branches or options a statement has, if each of them jumps away.
+/// How many of a statement's branches or options jump away, if each of them leads on.
 fn guarded_jumps(statement: &Statement) -> Option<usize> {
+    let jumps = |block: &[Statement]| block.iter().any(always_jumps);
     match &statement.kind {
-        StatementKind::If { branches } => {
-            branches.iter().all(|branch| !falls_through(&branch.body)).then_some(branches.len())
-        }
+        StatementKind::If { branches } => (branches.iter().all(|branch| leads_on(&branch.body)))
+            .then(|| branches.iter().filter(|branch| jumps(&branch.body)).count()),
         StatementKind::Menu { body } => {
             let options = options(body);
-            let lasting = options.iter().filter(|choice| !choice.once).count();
-            options.iter().all(|choice| !falls_through(&choice.body)).then_some(lasting)
+            let lasting = options.iter().filter(|choice| !choice.once && jumps(&choice.body)).count();
+            options.iter().all(|choice| leads_on(&choice.body)).then_some(lasting)
         }
         _ => None,
     }
@@ -212,8 +221,4 @@ fn options(menu: &[Statement]) -> Vec<&Choice> {
 
 fn is_always_offered(choice: &Choice) -> bool {
     choice.condition.is_none() && choice.needs.is_none() && !choice.once
-}
-
-fn is_sure_link(statement: &Statement) -> bool {
-    matches!(&statement.kind, StatementKind::Link(choice) if is_always_offered(choice))
 }

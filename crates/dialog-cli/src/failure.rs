@@ -23,12 +23,18 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
-    pub(crate) fn report(self) -> ExitCode {
-        match &self {
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+    pub(crate) fn print(&self) {
+        match self {
             Self::Diagnostics(diagnostics) => output::diagnostics(diagnostics),
             other => output::error(other),
         }
+    }
+
+    pub(crate) fn report(self) -> ExitCode {
+        if matches!(&self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        self.print();
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
     }
 }

@@ -17,6 +17,8 @@ use clap::Parser;
 enum Command {
     /// Play a story in a window or in the terminal
     Play(Box<commands::play::Args>),
+    /// Make a small project that plays at once
+    New(commands::new::Args),
     /// Report every error and warning, and how old saves would fit
     Check(commands::check::Args),
     /// Print the texts to translate, or update a language's catalog
@@ -27,16 +29,23 @@ enum Command {
     Build(commands::build::Args),
     /// Print the parsed script as JSON
     Dump(commands::dump::Args),
+    /// Run a language server on stdio, for an editor
+    Lsp(commands::lsp::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(commands::completions::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse_from(commands::build::arguments()) {
         Command::Play(args) => commands::play::run(&args),
+        Command::New(args) => commands::new::run(args),
         Command::Check(args) => commands::check::run(args),
         Command::Extract(args) => commands::extract::run(args),
         Command::Graph(args) => commands::graph::run(args),
         Command::Build(args) => commands::build::run(&args),
         Command::Dump(args) => commands::dump::run(args),
+        Command::Lsp(args) => commands::lsp::run(args),
+        Command::Completions(args) => commands::completions::run(args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

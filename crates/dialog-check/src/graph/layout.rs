@@ -48,6 +48,7 @@ impl Layout {
         for round in 0..STRAIGHTENINGS {
             self.sweep(round).for_each(|layer| self.straighten(layer));
         }
+        (0..2).for_each(|round| self.sweep(round).for_each(|layer| self.align(layer, round == 0)));
         let left = self.cells.iter().map(|cell| cell.x - cell.width / 2.0).fold(f32::MAX, f32::min);
         self.cells.iter_mut().for_each(|cell| cell.x -= left);
         (self.cells.iter().map(|cell| cell.x + cell.width / 2.0).fold(0.0, f32::max), self.stack_layers())
@@ -127,6 +128,22 @@ impl Layout {
             let (sum, weight) =
                 pulls.fold((0.0, 1e-6), |(sum, all), (x, weight)| (sum + x * weight, all + weight));
             (sum / weight, weight)
+        });
+    }
+
+    /// Lines a cell up exactly with the one before it, where each is the other's only neighbour on that side.
+    fn align(&mut self, layer: usize, is_downward: bool) {
+        self.settle(layer, |cells, cell| {
+            let (before, facing): (_, fn(&Cell) -> usize) = if is_downward {
+                (&cell.above, |it| it.below.len())
+            } else {
+                (&cell.below, |it| it.above.len())
+            };
+            match before[..] {
+                [only] if facing(&cells[only]) == 1 => (cells[only].x, 1.0),
+                // A mere bend gives way to everything else.
+                _ => (cell.x, if cell.width == 0.0 { 0.01 } else { 1.0 }),
+            }
         });
     }
 

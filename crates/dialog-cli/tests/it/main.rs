@@ -4,4 +4,7 @@
 mod build;
 mod extract;
 mod play;
+mod lsp;
+mod tools;
+mod watch;
 mod window;

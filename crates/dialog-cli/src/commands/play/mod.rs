@@ -4,6 +4,7 @@ mod json;
 mod opening;
 mod route;
 mod terminal;
+mod watch;
 mod window;
 
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 use dialog_core::Game;
 use dialog_vn::{FolderStorage, Playthrough};
 
-use self::{opening::Opening, route::Route, window::Outcome};
+use self::{opening::Opening, route::Route, watch::Watch, window::Outcome};
 use crate::{failure::Failure, output, target::ReadOptions};
 
 #[derive(clap::Args)]
@@ -26,6 +27,9 @@ pub(crate) struct Args {
     /// Print one JSON object an event; never wait, read input or touch the player's saves
     #[arg(long, conflicts_with = "text")]
     json: bool,
+    /// Reload scripts, catalogs and pictures when they are saved, and keep the place
+    #[arg(long, requires = "path", conflicts_with = "json")]
+    watch: bool,
     /// With --json, save to this file where play stops
     #[arg(long, value_name = "FILE", requires = "json")]
     save: Option<PathBuf>,
@@ -45,13 +49,16 @@ pub(crate) fn run(args: &Args) -> Result<(), Failure> {
     if args.json {
         return json::play(game, args);
     }
+    let watch = || {
+        args.path.as_ref().filter(|_| args.watch).map(|it| Watch::new(it, args.options.format)).transpose()
+    };
     if !args.text {
-        match window::play(|| prepare(game.clone(), args))? {
+        match window::play(|| prepare(game.clone(), args), watch)? {
             Outcome::Played => return Ok(()),
             Outcome::NoDisplay => output::note("there is no display, so the story plays in the terminal"),
         }
     }
-    terminal::play(prepare(game, args)?)
+    terminal::play(prepare(game, args)?, watch()?)
 }
 
 /// A playthrough at the title screen, or wherever the flags lead.

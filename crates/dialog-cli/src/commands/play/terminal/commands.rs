@@ -88,7 +88,7 @@ impl Terminal {
                 self.screen.aside(format_args!("{}\nReplace it? [y/N]", self.describe(slot)))?;
                 if !self
                     .keyboard
-                    .read(None)
+                    .answer()
                     .is_some_and(|answer| matches!(&*answer.to_lowercase(), "y" | "yes"))
                 {
                     return self.screen.aside("Not saved.");

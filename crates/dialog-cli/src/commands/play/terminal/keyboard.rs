@@ -1,4 +1,4 @@
-//! Lines from stdin, read on a thread so that a cutscene's timer can run meanwhile.
+//! Lines from stdin, read on a thread so that a cutscene's timer can run, and an edit arrive, meanwhile.
 
 use std::{
     io::{self, BufRead, IsTerminal, Read},
@@ -8,37 +8,67 @@ use std::{
 
 use dialog_core::limits;
 
+use crate::commands::play::watch::{Edit, Watch};
+
+/// What a wait for input ends with.
+pub(super) enum Input {
+    Line(String),
+    Edit(Edit),
+    End,
+}
+
 pub(super) struct Keyboard {
-    lines: Receiver<String>,
+    lines: Receiver<Input>,
+    /// What came while only an answer was wanted.
+    put_off: Option<Input>,
     /// Whether a person types, as opposed to a pipe or a file.
     pub is_live: bool,
 }
 
 impl Keyboard {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(watch: Option<Watch>) -> Self {
         let (sender, lines) = mpsc::sync_channel(0);
+        if let Some(watch) = watch {
+            let sender = sender.clone();
+            watch.spawn(move |edit| _ = sender.send(Input::Edit(edit)));
+        }
         std::thread::spawn(move || {
             let mut stdin = io::stdin().lock();
             loop {
                 let mut line = Vec::new();
                 let read = stdin.by_ref().take(2 * limits::STRING_BYTES as u64).read_until(b'\n', &mut line);
                 let text = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
-                if !read.is_ok_and(|count| count > 0) || sender.send(text).is_err() {
+                if !read.is_ok_and(|count| count > 0) || sender.send(Input::Line(text)).is_err() {
                     break;
                 }
             }
+            _ = sender.send(Input::End);
         });
-        Self { lines, is_live: io::stdin().is_terminal() }
+        Self { lines, put_off: None, is_live: io::stdin().is_terminal() }
     }
 
-    /// The next line, or an empty one if a person lets `seconds` pass. `None` is the end of the input.
-    pub(super) fn read(&self, seconds: Option<f32>) -> Option<String> {
+    /// The next line, or `None` at the end of the input. Anything else is kept for [`read`](Self::read).
+    pub(super) fn answer(&mut self) -> Option<String> {
+        while !matches!(self.put_off, Some(Input::End)) {
+            match self.lines.recv().unwrap_or(Input::End) {
+                Input::Line(line) => return Some(line),
+                other => self.put_off = Some(other),
+            }
+        }
+        None
+    }
+
+    /// The next line, or an empty one if a person lets `seconds` pass.
+    pub(super) fn read(&mut self, seconds: Option<f32>) -> Input {
+        if let Some(input) = self.put_off.take() {
+            return input;
+        }
         match seconds.filter(|_| self.is_live).and_then(|seconds| Duration::try_from_secs_f32(seconds).ok()) {
             Some(timeout) => match self.lines.recv_timeout(timeout) {
-                Err(RecvTimeoutError::Timeout) => Some(String::new()),
-                other => other.ok(),
+                Err(RecvTimeoutError::Timeout) => Input::Line(String::new()),
+                other => other.unwrap_or(Input::End),
             },
-            None => self.lines.recv().ok(),
+            None => self.lines.recv().unwrap_or(Input::End),
         }
     }
 }

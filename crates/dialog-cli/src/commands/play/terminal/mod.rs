@@ -11,8 +11,14 @@ use std::{cell::Cell, io, rc::Rc};
 
 use dialog_vn::{Notice, Phase, Playthrough};
 
-use self::{keyboard::Keyboard, screen::Screen};
-use super::route::{Patience, pick};
+use self::{
+    keyboard::{Input, Keyboard},
+    screen::Screen,
+};
+use super::{
+    route::{Patience, pick},
+    watch::{Edit, Watch},
+};
 use crate::{failure::Failure, output};
 
 struct Terminal {
@@ -24,14 +30,16 @@ struct Terminal {
     new_scene: Rc<Cell<bool>>,
     /// The playthrough's revision that was last printed.
     printed: Option<u64>,
+    is_watching: bool,
 }
 
-pub(super) fn play(mut play: Playthrough) -> Result<(), Failure> {
+pub(super) fn play(mut play: Playthrough, watch: Option<Watch>) -> Result<(), Failure> {
     let new_scene = Rc::new(Cell::new(false));
     let flag = new_scene.clone();
     play.on_command(move |command| flag.set(flag.get() || matches!(command.name, "scene" | "cutscene")));
-    let (screen, keyboard, patience) = (Screen::new(), Keyboard::new(), Patience::new(&play));
-    let mut terminal = Terminal { play, screen, keyboard, patience, new_scene, printed: None };
+    let is_watching = watch.is_some();
+    let (screen, keyboard, patience) = (Screen::new(), Keyboard::new(watch), Patience::new(&play));
+    let mut terminal = Terminal { play, screen, keyboard, patience, new_scene, printed: None, is_watching };
     let result = terminal.run().and_then(|()| super::check(&terminal.play));
     terminal.play.leave();
     terminal.report();
@@ -44,14 +52,26 @@ impl Terminal {
         loop {
             self.show()?;
             if !self.play.can_save() {
-                return Ok(());
+                // An edit may mend the error, so a writer who is watching keeps the place.
+                let Some(failure) = super::check(&self.play).err().filter(|_| self.is_watching) else {
+                    return Ok(());
+                };
+                failure.print();
+                self.screen.aside("Mend the script and save it to go on from here.")?;
             }
             if self.keyboard.is_live && self.play.phase() != Phase::Line {
                 self.play.autosave();
                 self.report();
                 self.screen.caret()?;
             }
-            let Some(typed) = self.keyboard.read(self.play.script_delay()) else { return self.finish() };
+            let typed = match self.keyboard.read(self.play.script_delay()) {
+                Input::Line(typed) => typed,
+                Input::Edit(edit) => {
+                    self.reload(edit)?;
+                    continue;
+                }
+                Input::End => return self.finish(),
+            };
             if self.keyboard.is_live && !typed.is_empty() {
                 self.screen.gap()?;
             }
@@ -62,6 +82,25 @@ impl Terminal {
                 None => self.respond(&typed)?,
             }
         }
+    }
+
+    /// After an error the story carries on in its last good version.
+    fn reload(&mut self, edit: Edit) -> io::Result<()> {
+        self.screen.gap()?;
+        let reloaded =
+            edit.and_then(|game| self.play.reload(game).map_err(|it| Failure::Files(it.to_string())));
+        match reloaded {
+            Ok(_) => {
+                self.printed = None;
+                self.new_scene.set(false);
+                self.screen.aside("Reloaded.")?;
+            }
+            Err(failure) => {
+                failure.print();
+                self.screen.aside("The story goes on as it was before that edit.")?;
+            }
+        }
+        self.screen.gap()
     }
 
     fn greet(&mut self) -> io::Result<()> {

@@ -1,0 +1,154 @@
+//! `dlg lsp`: a language server on stdio.
+
+mod candidates;
+mod complete;
+mod document;
+mod navigate;
+mod rename;
+mod symbols;
+mod workspace;
+
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
+use lsp_types::{
+    self as lsp, OneOf,
+    notification::{self as notify, Notification as _},
+    request::{self, Request as _},
+};
+use serde_json::json;
+
+use self::workspace::Workspace;
+use crate::{failure::Failure, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Accepted for the editors that pass it; there is no other transport
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+/// Why a request is turned down, in words for the writer.
+type Answer<T> = Result<Option<T>, String>;
+
+pub(crate) fn run(_: Args) -> Result<(), Failure> {
+    let (connection, threads) = Connection::stdio();
+    let broken = |error: &dyn std::error::Error| Failure::Files(format!("the editor broke off: {error}"));
+    serve(&connection).map_err(|error| broken(&*error))?;
+    drop(connection);
+    threads.join().map_err(|error| broken(&error))
+}
+
+fn serve(connection: &Connection) -> Result<(), Box<dyn std::error::Error>> {
+    let (id, client) = connection.initialize_start()?;
+    let server = json!({ "name": "dlg", "version": env!("CARGO_PKG_VERSION") });
+    connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": server }))?;
+    if client.pointer("/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration")
+        == Some(&json!(true))
+    {
+        connection.sender.send(watch_files().into())?;
+    }
+    let mut workspace = Workspace::default();
+    for message in &connection.receiver {
+        match message {
+            Message::Request(request) if connection.handle_shutdown(&request)? => break,
+            Message::Request(request) => connection.sender.send(answer(&mut workspace, request).into())?,
+            Message::Notification(it) if it.method == notify::Exit::METHOD => {
+                return Err("it sent `exit` without `shutdown`".into());
+            }
+            Message::Notification(it) => heed(&mut workspace, it).unwrap_or_else(output::warning),
+            Message::Response(_) => {}
+        }
+        // Keystrokes that come faster than a story can be checked are checked together.
+        if connection.receiver.is_empty() {
+            for findings in workspace.new_findings() {
+                connection
+                    .sender
+                    .send(Notification::new(notify::PublishDiagnostics::METHOD.into(), findings).into())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn capabilities() -> lsp::ServerCapabilities {
+    let sync = lsp::TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(lsp::TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let triggers = Some(["[", "<", ">", "|", "$", "@", "(", "\"", ":", "="].map(String::from).into());
+    let rename =
+        lsp::RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
+    lsp::ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(lsp::CompletionOptions {
+            trigger_characters: triggers,
+            ..Default::default()
+        }),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(rename)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        ..Default::default()
+    }
+}
+
+/// Asks to hear of files that change outside the editor, such as a picture that was missing.
+fn watch_files() -> Request {
+    let registration = json!({
+        "id": "files",
+        "method": notify::DidChangeWatchedFiles::METHOD,
+        "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
+    });
+    let method = request::RegisterCapability::METHOD.into();
+    Request::new(RequestId::from(0), method, json!({ "registrations": [registration] }))
+}
+
+fn answer(workspace: &mut Workspace, request: Request) -> Response {
+    use request::{
+        Completion, DocumentSymbolRequest, GotoDefinition, PrepareRenameRequest, References, Rename,
+    };
+    match request.method.as_str() {
+        Completion::METHOD => respond::<Completion>(request, |it| Ok(complete::complete(workspace, &it))),
+        GotoDefinition::METHOD => {
+            respond::<GotoDefinition>(request, |it| Ok(navigate::definition(workspace, &it)))
+        }
+        References::METHOD => respond::<References>(request, |it| Ok(navigate::references(workspace, &it))),
+        DocumentSymbolRequest::METHOD => {
+            respond::<DocumentSymbolRequest>(request, |it| Ok(navigate::outline(workspace, &it)))
+        }
+        PrepareRenameRequest::METHOD => {
+            respond::<PrepareRenameRequest>(request, |it| rename::prepare(workspace, &it))
+        }
+        Rename::METHOD => respond::<Rename>(request, |it| rename::rename(workspace, &it)),
+        method => Response::new_err(
+            request.id,
+            ErrorCode::MethodNotFound as i32,
+            format!("`{method}` is not supported"),
+        ),
+    }
+}
+
+fn respond<R: request::Request>(
+    request: Request,
+    handle: impl FnOnce(R::Params) -> Result<R::Result, String>,
+) -> Response {
+    match serde_json::from_value(request.params).map(handle) {
+        Ok(Ok(result)) => Response::new_ok(request.id, result),
+        Ok(Err(why)) => Response::new_err(request.id, ErrorCode::RequestFailed as i32, why),
+        Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
+    }
+}
+
+fn heed(workspace: &mut Workspace, Notification { method, params }: Notification) -> serde_json::Result<()> {
+    match method.as_str() {
+        notify::DidOpenTextDocument::METHOD => workspace.open(serde_json::from_value(params)?),
+        notify::DidChangeTextDocument::METHOD => workspace.change(serde_json::from_value(params)?),
+        notify::DidCloseTextDocument::METHOD => workspace.close(&serde_json::from_value(params)?),
+        notify::DidSaveTextDocument::METHOD | notify::DidChangeWatchedFiles::METHOD => {
+            workspace.forget_disk()
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! `dlg play --watch`: opens the game anew whenever one of its files is saved.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::mpsc::{Receiver, channel},
+    time::{Duration, SystemTime},
+};
+
+use dialog_core::{Assets, Format, Game, Project, catalog_files};
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::{failure::Failure, output};
+
+/// An editor saves in steps, such as writing a new file and renaming it. The last is followed by this much quiet.
+const QUIET: Duration = Duration::from_millis(60);
+/// Something that never stops writing beside the game holds a reload back by no more than this many events.
+const MOST_EVENTS: usize = 500;
+
+/// The game after an edit, or why it cannot be played.
+pub(super) type Edit = Result<Game, Failure>;
+
+/// Files, with when each was last written and its size.
+type Stamps = BTreeSet<(PathBuf, Option<(SystemTime, u64)>)>;
+
+pub(super) struct Watch {
+    path: PathBuf,
+    format: Option<Format>,
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    /// The folders that are watched with all below them.
+    folders: BTreeSet<PathBuf>,
+    stamps: Stamps,
+}
+
+impl Watch {
+    /// Folders are watched rather than files, since many editors save by putting a new file in the old one's place.
+    pub(super) fn new(path: &Path, format: Option<Format>) -> Result<Self, Failure> {
+        let failed =
+            |error: notify::Error| Failure::Files(format!("cannot watch {}: {error}", path.display()));
+        let (sender, events) = channel();
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(sender, config).map_err(failed)?;
+        let home = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        watcher.watch(&Path::new(".").join(home), RecursiveMode::NonRecursive).map_err(failed)?;
+        let (folders, stamps) = Default::default();
+        let mut watch = Self { path: path.into(), format, watcher, events, folders, stamps };
+        watch.reopen();
+        Ok(watch)
+    }
+
+    /// Calls `deliver`, on a thread of its own, after each edit.
+    pub(super) fn spawn(mut self, deliver: impl Fn(Edit) + Send + 'static) {
+        std::thread::spawn(move || {
+            while let Ok(first) = self.events.recv() {
+                let rest = std::iter::from_fn(|| self.events.recv_timeout(QUIET).ok()).take(MOST_EVENTS);
+                let events: Vec<_> = [first].into_iter().chain(rest).flatten().collect();
+                // A new folder is empty at first, so it is not yet among the game's.
+                for event in events.into_iter().filter(|it| it.kind.is_create()) {
+                    event.paths.into_iter().for_each(|path| self.follow(path));
+                }
+                self.reopen().into_iter().for_each(&deliver);
+            }
+        });
+    }
+
+    /// Nothing, if what has changed is no part of the game: a swap file, say, or a log.
+    fn reopen(&mut self) -> Option<Edit> {
+        self.folders.retain(|folder| folder.is_dir());
+        let project = Project::open(&self.path, self.format);
+        let mut files = vec![self.path.clone()];
+        for project in project.iter() {
+            files.extend(files_of(project));
+            for file in project.files.list() {
+                let whole = PathBuf::from(project.files.display(file));
+                let depth = file.as_str().matches('/').count();
+                whole
+                    .ancestors()
+                    .nth(depth)
+                    .filter(|_| depth > 0)
+                    .into_iter()
+                    .for_each(|top| self.follow(top.into()));
+            }
+        }
+        let stamps = files.into_iter().filter(|file| !file.is_dir()).map(stamp).collect();
+        (std::mem::replace(&mut self.stamps, stamps) != self.stamps).then(|| Ok(project?.compile()?))
+    }
+
+    fn follow(&mut self, folder: PathBuf) {
+        let is_hidden = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+        if !is_hidden
+            && folder.is_dir()
+            && self.folders.insert(folder.clone())
+            && let Err(error) = self.watcher.watch(&folder, RecursiveMode::Recursive)
+            && folder.is_dir()
+        {
+            output::warning(format_args!("edits in {} will be missed: {error}", folder.display()));
+        }
+    }
+}
+
+/// Every file that has a part in how a game plays, or in why it does not.
+fn files_of(project: &Project) -> Vec<PathBuf> {
+    let (story, assets) = (&project.story, Assets::new(&*project.files));
+    let sources = (project.scripts.iter().map(|(source, _)| source))
+        .chain(story.value.glossary.iter().map(|term| &term.source))
+        .chain(story.value.start.iter().map(|start| &start.source))
+        .chain(story.diagnostics.iter().map(|it| &it.source))
+        .chain([&project.declarations.source]);
+    let others =
+        assets.media().iter().chain(assets.fonts()).chain(catalog_files(&*project.files).map(|(_, it)| it));
+    sources
+        .map(|source| source.name().into())
+        .chain(others.map(|path| project.files.display(path).into()))
+        .collect()
+}
+
+fn stamp(file: PathBuf) -> (PathBuf, Option<(SystemTime, u64)>) {
+    let stamp = file.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())));
+    (file, stamp)
+}

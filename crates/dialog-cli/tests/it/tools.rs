@@ -1,0 +1,81 @@
+//! `dlg new`, `check`, `graph` and `completions`.
+
+use std::{fs, path::Path, process::Command};
+
+use serde_json::{Value, json};
+
+/// The exit status, stdout and stderr of a call made in a folder.
+fn dlg(folder: &Path, args: &str) -> (i32, String, String) {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_dlg")).current_dir(folder).args(args.split(' ')).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn a_new_project_plays_is_clean_and_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let story = |name: &str| fs::read_to_string(folder.path().join(name).join("story.twee")).unwrap();
+    assert_eq!(dlg(folder.path(), "new last-ferry").0, 0);
+    assert!(story("last-ferry").contains(":: StoryTitle\nLast Ferry\n"));
+    for call in ["check --strict", "play --json --auto first"] {
+        let (status, _, stderr) = dlg(folder.path(), &format!("{call} last-ferry"));
+        assert_eq!((status, stderr.as_str()), (0, ""), "{call}");
+    }
+
+    let first = story("last-ferry");
+    assert_eq!(dlg(folder.path(), "new last-ferry").0, 1);
+    assert_eq!(story("last-ferry"), first);
+    assert_eq!(dlg(folder.path(), "new other/last-ferry").0, 0);
+    assert_ne!(story("other/last-ferry"), first, "each project has its own ifid");
+}
+
+#[test]
+fn the_demo_is_clean() {
+    let (status, _, stderr) = dlg(Path::new(env!("CARGO_MANIFEST_DIR")), "check ../../assets --strict");
+    assert_eq!((status, stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn warnings_fail_only_a_strict_check() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.twee"), ":: Start\nÉté <<set $a to 1>>").unwrap();
+    assert_eq!(dlg(folder.path(), "check a.twee --strict").0, 1);
+    let (status, stdout, stderr) = dlg(folder.path(), "check a.twee --json");
+    let report: Value = serde_json::from_str(&stdout).unwrap();
+    assert_eq!((status, &report["errors"], &report["warnings"]), (0, &json!(0), &json!(1)));
+    let found = ["code", "file", "line", "column"].map(|field| &report["diagnostics"][0][field]);
+    assert_eq!(json!(found), json!(["unread-variable", "a.twee", 2, 11]));
+    assert!(stderr.contains("a.twee:2:11"));
+}
+
+#[test]
+fn a_patch_is_checked_against_a_script_or_a_pack() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("old.twee");
+    fs::write(&old, ":: Start\nOne.\nTwo cats.\n<<goto Cave>>\n:: Cave\nDark.").unwrap();
+    fs::write(folder.path().join("new.twee"), ":: Start\nOne.\nTwo hats.").unwrap();
+    let pack = dialog_core::Project::open(&old, None).unwrap().pack().unwrap();
+    fs::write(folder.path().join("old.dlgpack"), pack).unwrap();
+    for old in ["old.twee", "old.dlgpack"] {
+        let (status, stdout, stderr) = dlg(folder.path(), &format!("check new.twee --against {old}"));
+        assert!(status == 1 && stderr.contains("error: a save made in `Cave` would be refused"), "{stderr}");
+        assert!(
+            stdout.contains("resumes at new.twee:3") && stdout.ends_with("1 exact, 1 moved, 1 refused.\n")
+        );
+    }
+    assert_eq!(dlg(folder.path(), "check old.twee --against old.dlgpack").0, 0);
+}
+
+#[test]
+fn a_story_with_errors_is_still_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.twee"), ":: Start\n[[Nowhere]]").unwrap();
+    let (status, stdout, stderr) = dlg(folder.path(), "graph a.twee");
+    assert!(status == 1 && stdout.contains(">MISSING<") && stderr.contains("no node named `Nowhere`"));
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(dlg(Path::new("."), "completions bash").1.contains("--against"));
+}
