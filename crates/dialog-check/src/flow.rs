@@ -1,8 +1,10 @@
 //! Where play can go, judged by the script alone: every condition may hold, and may not.
 
+use std::sync::LazyLock;
+
 use dialog_core::{
-    Story,
-    story::{Choice, Node, NodeKind, Statement, StatementKind},
+    Story, Vocabulary,
+    story::{Choice, Expr, Node, NodeKind, Statement, StatementKind},
 };
 use foldhash::HashMap;
 
@@ -112,7 +114,7 @@ impl<'a> Flow<'a> {
                 StatementKind::Include(_) => {
                     may_leave |= target().is_none_or(|it| self.may_end[it] || self.may_lead_on[it]);
                 }
-                _ => {}
+                _ => may_leave |= foreign_words(statement).any(|word| self.find(word).is_some()),
             }
         });
         ways_on < 2 && !may_leave
@@ -123,6 +125,17 @@ pub(crate) fn has(node: &Node, kind: &StatementKind) -> bool {
     let mut found = false;
     node.walk(|statement| found |= statement.kind == *kind);
     found
+}
+
+/// The arguments of a command that is the game's own, or that cannot be run. One that is a node's name is taken
+/// to lead there, as in `<<minigame "Won">>`.
+pub(crate) fn foreign_words(statement: &Statement) -> impl Iterator<Item = &str> {
+    static STANDARD: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::standard);
+    let args = match &statement.kind {
+        StatementKind::Command { name, args } if STANDARD.get(name).is_none() => args.as_slice(),
+        _ => &[],
+    };
+    args.iter().filter_map(Expr::word)
 }
 
 fn stands_alone(node: &Node) -> bool {
@@ -139,7 +152,7 @@ fn exits_of(node: &Node, by_name: &HashMap<&str, usize>) -> Exits {
             StatementKind::Call(_) => exits.calls.extend(target),
             StatementKind::Include(_) => exits.includes.extend(target),
             StatementKind::End => exits.has_end = true,
-            _ => {}
+            _ => exits.calls.extend(foreign_words(statement).filter_map(|word| by_name.get(word))),
         }
     });
     exits

@@ -4,6 +4,7 @@ use dialog_core::story::{Choice, Expr, ExprKind, Node, Operator, Statement, Stat
 use foldhash::HashMap;
 
 use super::{Caption, legible};
+use crate::flow::{Flow, foreign_words};
 
 /// How much of a label or of the conditions an edge quotes, in bytes. Many edges may share one.
 const LONGEST: usize = 240;
@@ -14,8 +15,8 @@ pub(super) struct Way<'a> {
     pub caption: Caption,
 }
 
-pub(super) fn ways_out(node: &Node) -> Vec<Way<'_>> {
-    let mut finder = Finder::default();
+pub(super) fn ways_out<'a>(node: &'a Node, flow: &'a Flow<'a>) -> Vec<Way<'a>> {
+    let mut finder = Finder { flow, ways: Vec::new(), taken: HashMap::default() };
     finder.block(&node.body, &Route::default());
     finder.ways
 }
@@ -34,8 +35,8 @@ impl Route {
     }
 }
 
-#[derive(Default)]
 struct Finder<'a> {
+    flow: &'a Flow<'a>,
     ways: Vec<Way<'a>>,
     /// The route to where each hidden local was last set. A parser notes in one that a branch was taken.
     taken: HashMap<&'a str, Route>,
@@ -48,6 +49,11 @@ impl<'a> Finder<'a> {
                 StatementKind::Goto(target) => self.way(&target.node, None, route),
                 StatementKind::Call(target) => self.way(&target.node, Some("call"), route),
                 StatementKind::Include(target) => self.way(&target.node, Some("include"), route),
+                StatementKind::Command { name, .. } => {
+                    for word in foreign_words(statement).filter(|word| self.flow.find(word).is_some()) {
+                        self.way(word, Some(name), route);
+                    }
+                }
                 StatementKind::Option(choice) | StatementKind::Link(choice) => self.choice(choice, route),
                 StatementKind::Set(set) if set.variable.is_hidden() => {
                     self.taken.insert(&set.variable.name, route.clone());

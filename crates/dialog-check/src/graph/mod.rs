@@ -70,7 +70,7 @@ impl Graph {
             .collect();
         let (mut edges, mut missing, mut merged) = (Vec::new(), HashMap::default(), HashMap::default());
         for (from, node) in story.nodes.iter().enumerate() {
-            for edges::Way { target, returns, caption } in edges::ways_out(node) {
+            for edges::Way { target, returns, caption } in edges::ways_out(node, &flow) {
                 let to = flow.find(target).unwrap_or_else(|| {
                     *missing.entry(target).or_insert_with(|| {
                         nodes.push(Node { name: legible(target), marks: vec![Mark::Missing] });

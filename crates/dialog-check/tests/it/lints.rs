@@ -34,6 +34,9 @@ fn an_island_is_unreachable_even_if_its_nodes_lead_to_each_other() {
     );
     let fine = ":: StoryAuthor\nMe\n:: StoryInit\n<<include Setup>>\n:: Setup\n:: Start\nHi.\n:: Shop [entry]\n[[Till]]\n:: Till";
     assert_eq!(twee(fine), CLEAN);
+    let handed = ":: Start\n<<minigame Won>><<bg black>>\n:: Won\n<<end>>\n:: black";
+    let config = "commands = ['minigame NODE']";
+    assert_eq!(findings(&[("a.twee", handed), ("dialog.toml", config)]), ["unreachable-node 5 black"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod build;
 mod extract;
 mod play;
 mod lsp;
+mod play;
 mod tools;
 mod watch;
 mod window;
