@@ -3,7 +3,6 @@
 
 mod build;
 mod extract;
-mod play;
 mod lsp;
 mod play;
 mod tools;
