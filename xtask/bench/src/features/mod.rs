@@ -4,6 +4,7 @@ mod map_events;
 mod merge;
 mod parsers;
 mod playthrough;
+mod tools;
 
 use anyhow::Result;
 
@@ -22,6 +23,7 @@ const ALL: &[Feature] = &[
     ("merge", merge::measure),
     ("parsers", parsers::measure),
     ("playthrough", playthrough::measure),
+    ("tools", tools::measure),
 ];
 
 pub fn run(is_wanted: impl Fn(&str) -> bool) -> Result<()> {
