@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{links::SavedOffer, nodes::NodeFinder};
 use crate::{
-    KeptLine, Runner,
+    KeptLine, Program, Runner,
+    program::{Op, OpId},
     run::{Frozen, Kept, state::Offer},
 };
 
@@ -38,6 +39,14 @@ impl Runner {
         }
     }
 
+    /// A line kept from an `earlier` draft, in the words that this program has for it. There is none if the line
+    /// is gone, or if its rewording has another speaker or shows other values.
+    pub fn reword_line(&self, earlier: &Program, kept: &KeptLine) -> Option<KeptLine> {
+        let Kept::Live(op, args) = &kept.0 else { return None };
+        let (_, now) = earlier.fit_into(&self.program, [*op].into_iter()).next()?.ok()?;
+        (shape(earlier, *op)? == shape(&self.program, now)?).then(|| KeptLine(Kept::Live(now, args.clone())))
+    }
+
     /// Finds a saved line in this program.
     pub fn restore_line(&self, saved: &SavedLine) -> KeptLine {
         let found =
@@ -52,4 +61,18 @@ impl Runner {
             KeptLine(Kept::Frozen(drawn))
         })
     }
+}
+
+/// Who says a line, whether the name plate follows a variable, and the values that it shows.
+type Shape<'a> = (Option<(&'a str, bool)>, Vec<&'a str>);
+
+fn shape(program: &Program, op: OpId) -> Option<Shape<'_>> {
+    let tables = &program.tables;
+    let (speaker, text) = match program.op(op) {
+        Op::Narrate { text } => (None, text),
+        Op::Say { speaker, text } => (Some(&tables.speakers[speaker.index()]), text),
+        _ => return None,
+    };
+    let values = tables.details(text).args.of(&tables.args).iter().map(|arg| tables.str(arg.name));
+    Some((speaker.map(|it| (tables.str(it.id), it.variable.is_some())), values.collect()))
 }

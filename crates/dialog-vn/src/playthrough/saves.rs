@@ -175,8 +175,16 @@ impl Playthrough {
     /// Carries on in another draft of the game, at the same place. If that place is gone, the old draft stays.
     /// There is no rolling back past a reload.
     pub fn reload(&mut self, game: Game) -> Result<Fit, FitError> {
-        let saved = self.capture();
+        let mut saved = self.capture();
         let fit = self.runner.swap_program(game.program().clone())?;
+        // The line above a menu or a prompt is still on screen, so an edit to it has to show.
+        let asking =
+            self.history.on_screen().next().filter(|_| matches!(self.phase, Phase::Menu | Phase::Prompt));
+        if let Some(reworded) = asking.and_then(|line| self.runner.reword_line(self.game.program(), line))
+            && let Some((line, _)) = saved.backlog.iter_mut().rfind(|(_, chosen)| !chosen)
+        {
+            *line = self.runner.save_line(&reworded);
+        }
         (self.assets, self.read) = (Assets::new(&**game.files()), ReadMarks::new(game.program().clone()));
         (self.game, self.history) = (game, History::default());
         self.switch_language(&self.language().locale().clone());

@@ -86,6 +86,17 @@ fn a_reload_keeps_the_place_or_else_the_old_draft() {
 }
 
 #[test]
+fn a_reload_rewords_the_line_above_a_menu() {
+    let script = |line: &str| format!(":: Start\n<<set $n to 2, $m to 3>>\n{line}\n-> Yes\n-> No");
+    let mut play = started(&script("Will $n do?"));
+    play.move_on();
+    play.reload(game(&script("Will $n really do?"))).unwrap();
+    assert_eq!((play.phase(), play.line().unwrap().text.text.as_str()), (Phase::Menu, "Will 2 really do?"));
+    play.reload(game(&script("Will $m really do?"))).unwrap();
+    assert_eq!(backlog(&play), ["Will 2 really do?"], "another variable's value is not known");
+}
+
+#[test]
 fn a_reload_mends_a_failed_script_and_leaves_the_title_alone() {
     let mut play = started(":: Start\n<<set $n to 0>>\nOne.\n<<print 1 / $n>>\nLast.");
     play.move_on();
