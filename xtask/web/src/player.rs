@@ -77,7 +77,8 @@ fn compile(sh: &Shell, target_dir: &Path, toolchain: Option<&Path>) -> Result<Pa
     );
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search = env::join_paths(toolchain.into_iter().chain(env::split_paths(&inherited)))?;
-    cmd!(sh, "{cargo} build --package dialog-web --profile web --target {TARGET} --target-dir {target_dir}")
+    // wasm-bindgen reads what a release build would strip, and then strips the result itself.
+    cmd!(sh, "{cargo} rustc --package dialog-web --profile web --target {TARGET} --target-dir {target_dir} -- -C strip=none")
         .env("PATH", search)
         .env("RUSTC", rustc)
         .run()?;
