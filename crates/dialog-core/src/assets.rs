@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ecow::EcoString;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::{Files, GamePath};
 
@@ -237,7 +236,11 @@ fn shelf_name(language: &str) -> String {
 
 /// macOS stores `é` and `が` in file names as two characters, where a script has one.
 fn composed(name: &str) -> String {
-    name.nfc().collect()
+    cfg_select! {
+        // The web player has these tables already, for its text. Elsewhere they would be twenty more crates.
+        target_arch = "wasm32" => { icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(name).into() }
+        _ => { unicode_normalization::UnicodeNormalization::nfc(name).collect() }
+    }
 }
 
 #[cfg(test)]

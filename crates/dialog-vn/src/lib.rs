@@ -87,4 +87,4 @@ pub use theme::Theme;
 #[cfg(feature = "tracker")]
 pub use tracker::Tracker;
 #[cfg(feature = "window")]
-pub use window::{DialogBox, Player, Reloader, ShownText, WindowError};
+pub use window::{DialogBox, PictureDecoder, Player, Reloader, ShownText, WindowError};

@@ -1,5 +1,7 @@
 // The three channels of sound, on Web Audio. Times are in seconds.
 
+import { download, link } from "./load.js";
+
 const CROSSFADE = 1.2;
 /** Long enough not to click. */
 const CUT = 0.04;
@@ -13,6 +15,8 @@ const channels = { music: channel(), effects: channel(), voice: channel() };
 let context = null;
 /** Starts the music that was asked for before then. */
 let waitingMusic = null;
+/** The wasm that plays modules, once one has been asked for. */
+let tracker = null;
 
 for (const type of ["pointerup", "touchend", "keydown"]) addEventListener(type, wake, { capture: true });
 
@@ -62,36 +66,35 @@ function emit(sound, buffer, { at = 0, loop = false }) {
 }
 
 export function playFile(name, path, bytes) {
-  play(name, path, async (sound) => {
-    const buffer = await context.decodeAudioData(bytes.buffer);
-    if (sound.stopped) return;
-    fadeIn(sound);
-    await emit(sound, buffer, { loop: sound.loops });
-  });
+  play(name, path, (sound) => (/\.(xm|mod)$/i.test(path) ? feedModule : feedRecording)(sound, bytes));
 }
 
-export function playModule(name, path, module, sampleRate) {
-  play(name, path, async (sound) => {
-    if (!module) throw new Error("it is damaged, or is not an XM or MOD module");
-    let [at, last] = [0, null];
-    const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-    // The game is in the middle of a frame.
-    await pause(0);
-    if (!sound.stopped) fadeIn(sound);
-    while (!sound.stopped) {
-      const samples = module.pull(MODULE_CHUNK);
-      const length = samples.length / 2;
-      if (length === 0) break;
-      const buffer = new AudioBuffer({ length, sampleRate, numberOfChannels: 2 });
-      [0, 1].forEach((side) => buffer.copyToChannel(samples.subarray(side * length, (side + 1) * length), side));
-      if (at < context.currentTime) at = context.currentTime + 0.1;
-      last = emit(sound, buffer, { at });
-      at += buffer.duration;
-      while (!sound.stopped && at - context.currentTime > LEAD) await pause(0.1);
-    }
-    module.free();
-    await last;
-  });
+async function feedRecording(sound, bytes) {
+  const buffer = await context.decodeAudioData(bytes.buffer);
+  if (sound.stopped) return;
+  fadeIn(sound);
+  await emit(sound, buffer, { loop: sound.loops });
+}
+
+async function feedModule(sound, bytes) {
+  tracker ??= download("tracker.wasm").then((wasm) => link("tracker", wasm));
+  const module = new (await tracker).api.Module(bytes, sound.loops);
+  let [at, last] = [-1, null];
+  if (!sound.stopped) fadeIn(sound);
+  while (!sound.stopped) {
+    const samples = module.pull(MODULE_CHUNK);
+    const length = samples.length / 2;
+    if (length === 0) break;
+    const buffer = new AudioBuffer({ length, sampleRate: module.rate(), numberOfChannels: 2 });
+    [0, 1].forEach((side) => buffer.copyToChannel(samples.subarray(side * length, (side + 1) * length), side));
+    // Chunks join without a click only if they start on a sample.
+    if (at < context.currentTime) at = Math.ceil(10 * context.currentTime + 1) / 10;
+    last = emit(sound, buffer, { at });
+    at += buffer.duration;
+    while (!sound.stopped && at - context.currentTime > LEAD) await new Promise((go) => setTimeout(go, 100));
+  }
+  module.free();
+  await last;
 }
 
 export function stop(name) {

@@ -4,6 +4,7 @@
 //! crate asks of the other scripts in `page/`.
 #![cfg(target_arch = "wasm32")]
 
+mod pictures;
 mod sound;
 mod storage;
 
@@ -11,7 +12,7 @@ use dialog_core::Pack;
 use dialog_vn::{Phase, Player, Playthrough};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
-use self::{sound::BrowserMixer, storage::BrowserStorage};
+use self::{pictures::BrowserDecoder, sound::BrowserMixer, storage::BrowserStorage};
 
 #[wasm_bindgen(raw_module = "./page.js")]
 extern "C" {
@@ -33,6 +34,7 @@ pub fn play(pack: Vec<u8>, languages: Vec<String>) -> Result<(), JsError> {
     play.set_mixer(BrowserMixer);
 
     let mut player = Player::with_playthrough(play)?;
+    player.set_picture_decoder(BrowserDecoder);
     player.on_screen_change(|shown| {
         let positions: Vec<_> = shown.iter().flat_map(|it| it.position).collect();
         describe_screen(shown.iter().map(|it| it.text.clone()).collect(), &positions);

@@ -46,23 +46,25 @@ pub(crate) fn build(
     toolchain: Option<&Path>,
     output: &Path,
 ) -> Result<()> {
-    let wasm = compile(sh, &workspace.target.join("wasm"), toolchain)?;
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).out_name("player").bundler(true)?.remove_name_section(true).remove_producers_section(true);
-    let bound = sh.create_temp_dir()?;
-    bindgen.generate(bound.path())?;
-    let wasm = sh.read_binary_file(bound.path().join("player_bg.wasm"))?;
-
-    sh.write_file(output.join("player.wasm"), &wasm)?;
-    let scripts = [bound.path().join("player_bg.js"), workspace.gl_js.clone()];
-    for file in sh.read_dir("crates/dialog-web/page")?.into_iter().chain(scripts) {
-        sh.copy_file(file, output)?;
+    let built = compile(sh, &workspace.target.join("wasm"), toolchain)?;
+    for file in sh.read_dir("crates/dialog-web/page")?.iter().chain([&workspace.gl_js]) {
+        sh.copy_file(file, sh.create_dir(output)?)?;
     }
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-    gzip.write_all(&wasm)?;
-    let gzipped = gzip.finish()?.len();
-    eprintln!("The web player is in {}: {} bytes of wasm, {gzipped} gzipped.", output.display(), wasm.len());
-    ensure!(gzipped < LARGEST_WASM, "the wasm is over {LARGEST_WASM} bytes gzipped");
+    for (library, name) in [("dialog_web_tracker.wasm", "tracker"), ("dialog_web.wasm", "player")] {
+        let (mut bindgen, bound) = (Bindgen::new(), sh.create_temp_dir()?);
+        bindgen.input_path(built.join(library)).out_name(name).bundler(true)?;
+        bindgen.remove_name_section(true).remove_producers_section(true).generate(bound.path())?;
+        sh.copy_file(bound.path().join(format!("{name}_bg.js")), output)?;
+        let wasm = sh.read_binary_file(bound.path().join(format!("{name}_bg.wasm")))?;
+        sh.write_file(output.join(format!("{name}.wasm")), &wasm)?;
+
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        gzip.write_all(&wasm)?;
+        let gzipped = gzip.finish()?.len();
+        eprintln!("{name}.wasm has {} bytes, and {gzipped} gzipped.", wasm.len());
+        ensure!(gzipped < LARGEST_WASM, "that is over the limit of {LARGEST_WASM}");
+    }
+    eprintln!("The web player is in {}.", output.display());
     Ok(())
 }
 
@@ -77,10 +79,10 @@ fn compile(sh: &Shell, target_dir: &Path, toolchain: Option<&Path>) -> Result<Pa
     );
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search = env::join_paths(toolchain.into_iter().chain(env::split_paths(&inherited)))?;
-    // wasm-bindgen reads what a release build would strip, and then strips the result itself.
-    cmd!(sh, "{cargo} rustc --package dialog-web --profile web --target {TARGET} --target-dir {target_dir} -- -C strip=none")
+    let packages = ["--package", "dialog-web", "--package", "dialog-web-tracker"];
+    cmd!(sh, "{cargo} build {packages...} --profile web --target {TARGET} --target-dir {target_dir}")
         .env("PATH", search)
         .env("RUSTC", rustc)
         .run()?;
-    Ok(target_dir.join(TARGET).join("web/dialog_web.wasm"))
+    Ok(target_dir.join(TARGET).join("web"))
 }

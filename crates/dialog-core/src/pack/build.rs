@@ -58,6 +58,13 @@ impl Project {
         Ok(game)
     }
 
+    /// A `dialog.toml` for a lone script that leads to others, among which a pack would not know the first.
+    fn lone_start(&self) -> Option<(GamePath, String)> {
+        let program = (self.is_lone && self.scripts.len() > 1).then(|| self.compile().ok())??.program;
+        let start = serde_json::Value::from(program.node_name(program.start()?));
+        Some((GamePath::listed(CONFIG_FILE), format!("start = {start}\n")))
+    }
+
     fn shipped(&self) -> Shipped {
         let assets = Assets::new(&*self.files);
         let mut used: HashSet<_> = assets.media().iter().chain(assets.fonts()).collect();
@@ -79,8 +86,9 @@ impl Project {
                 is_asset || is_script || path.as_str() == CONFIG_FILE
             }
         };
-        let scripts: MemoryFiles =
-            lone.iter().map(|(script, format)| (packed_name(script, *format), script.text())).collect();
+        let scripts =
+            lone.iter().map(|(script, format)| (packed_name(script, *format), script.text().to_owned()));
+        let scripts: MemoryFiles = scripts.chain(self.lone_start()).collect();
         let mut paths: Vec<_> =
             self.files.list().iter().filter(is_wanted).chain(scripts.list()).cloned().collect();
         paths.sort();

@@ -81,7 +81,7 @@ fn ezlang_scripts_bring_those_that_they_lead_to() {
     assert_eq!(packed(&game, "", None), game.map(|(name, _)| name));
     assert_eq!(packed(&game, "script/start.txt", None), game.map(|(name, _)| name));
     let loose = [("z.ez", first), ("next.txt", second), ("diary.txt", "Dear diary.")];
-    assert_eq!(packed(&loose, "z.ez", None), ["next.ez", "z.ez"]);
+    assert_eq!(packed(&loose, "z.ez", None), ["dialog.toml", "next.ez", "z.ez"]);
 }
 
 #[test]

@@ -65,7 +65,10 @@ pub(super) fn decode(files: &dyn Files, path: &GamePath, fit: Fit) -> Result<Dec
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
-    let mut image = image.into_rgba8();
+    Ok(prepare(image.into_rgba8(), fit))
+}
+
+pub(super) fn prepare(mut image: RgbaImage, fit: Fit) -> Decoded {
     premultiply(&mut image);
 
     let size = [image.width() as f32, image.height() as f32];
@@ -84,7 +87,7 @@ pub(super) fn decode(files: &dyn Files, path: &GamePath, fit: Fit) -> Result<Dec
     if (w, h) != image.dimensions() {
         image = imageops::crop_imm(&image, x, y, w, h).to_image();
     }
-    Ok(Decoded { size, halvings, sharp: pixels(image), part, blurred })
+    Decoded { size, halvings, sharp: pixels(image), part, blurred }
 }
 
 fn pixels(image: RgbaImage) -> Pixels {

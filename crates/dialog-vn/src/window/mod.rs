@@ -25,6 +25,7 @@ mod ui;
 mod widgets;
 
 pub use dialog_box::DialogBox;
+pub use loader::PictureDecoder;
 pub use player::{Player, Reloader};
 pub use ui::ShownText;
 

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    rc::Rc,
     sync::Arc,
 };
 
@@ -12,7 +13,7 @@ use super::{
     canvas::{TextureId, Upload},
     decode::{Decoded, Fit, decode},
     geometry::{Point, Rect},
-    loader::Loader,
+    loader::{Loader, PictureDecoder},
 };
 
 /// Bytes of texture kept. What the frame on screen uses is never dropped, whatever its size.
@@ -55,7 +56,7 @@ pub(super) struct Pictures {
 impl Pictures {
     pub(super) fn new(files: Arc<dyn Files>) -> Self {
         Self {
-            loader: Loader::new(files.clone()),
+            loader: Loader::new(files.clone(), None),
             files,
             pending: HashSet::new(),
             sizes: HashMap::new(),
@@ -72,10 +73,27 @@ impl Pictures {
         let old = std::mem::replace(self, Self::new(files));
         (self.last_id, self.uploads) = (old.last_id, old.uploads);
         old.cache.into_values().for_each(|textures| self.delete(textures));
+        if let Loader::Host(host, _, begun) = old.loader {
+            self.loader = Loader::Host(host, self.files.clone(), begun);
+        }
+    }
+
+    pub(super) fn set_decoder(&mut self, decoder: Rc<dyn PictureDecoder>) {
+        (self.loader, self.pending) = (Loader::new(self.files.clone(), Some(decoder)), HashSet::new());
     }
 
     /// A picture that this frame cannot do without.
     pub(super) fn now(&mut self, path: &GamePath, fit: Fit) -> Lookup {
+        if !self.loader.can_wait() {
+            // Until it comes, a copy of another size is better than a gap.
+            return match self.soon(path, fit) {
+                Lookup::Loading => {
+                    let other = self.cache.iter().find(|((cached, _), _)| cached == path);
+                    other.map_or(Lookup::Loading, |(_, textures)| Lookup::Ready(*textures))
+                }
+                found => found,
+            };
+        }
         while matches!(self.find(path, fit), Lookup::Loading) {
             let awaited = self.pending.contains(path).then(|| self.loader.wait()).flatten();
             let (path, decoded) = awaited.unwrap_or_else(|| (path.clone(), decode(&*self.files, path, fit)));
@@ -98,7 +116,7 @@ impl Pictures {
     }
 
     /// Starts a frame: takes in a finished picture, and drops those longest unused.
-    pub(super) fn begin_frame(&mut self, still: bool) {
+    pub(super) fn begin_frame(&mut self) {
         let mut total: usize = self.cache.values().map(|textures| textures.bytes).sum();
         while total > BUDGET {
             let unused = self.cache.iter().filter(|(_, textures)| textures.used < self.frame);
@@ -108,15 +126,14 @@ impl Pictures {
             self.delete(textures);
         }
         self.frame += 1;
-        let mut still = still;
-        while let Some((path, decoded)) = self.loader.poll(std::mem::take(&mut still)) {
+        while let Some((path, decoded)) = self.loader.poll() {
             self.store(path, decoded);
         }
     }
 
     /// Whether preloading would stall if no more frames came.
     pub(super) fn needs_frames(&self) -> bool {
-        self.loader.needs_frames() && !self.pending.is_empty()
+        !self.loader.can_wait() && !self.pending.is_empty()
     }
 
     fn find(&mut self, path: &GamePath, fit: Fit) -> Lookup {
@@ -188,7 +205,7 @@ mod tests {
             pictures.soon(path, Fit::Scale(1.0));
             assert!(matches!(pictures.now(path, Fit::Scale(1.0)), Lookup::Ready(_)));
             pictures.cache.values_mut().for_each(|textures| textures.bytes = BUDGET / 2);
-            pictures.begin_frame(true);
+            pictures.begin_frame();
         }
         let kept = paths.iter().map(|path| matches!(pictures.find(path, Fit::Scale(1.0)), Lookup::Ready(_)));
         assert_eq!(kept.collect::<Vec<_>>(), [false, true, true]);
@@ -201,6 +218,28 @@ mod tests {
         let (mut pictures, paths) = pictures(1, &face);
         let Lookup::Ready(textures) = pictures.now(&paths[0], Fit::Cover([0.0, 100.0])) else { panic!() };
         assert_eq!((textures.size, textures.part), ([400.0; 2], Rect::new(0.49, 0.0, 0.51, 0.26)));
+    }
+
+    #[test]
+    fn a_hosts_decoder_is_never_waited_for() {
+        struct Host;
+        impl PictureDecoder for Host {
+            fn start(&self, _: Vec<u8>) {}
+
+            fn take(&self) -> Option<Result<(u32, Vec<u8>), String>> {
+                Some(Ok((3, vec![255; 24])))
+            }
+        }
+        let (mut pictures, paths) = pictures(1, &RgbaImage::new(1, 1));
+        pictures.set_decoder(Rc::new(Host));
+        let (missing, fit) = (GamePath::new("missing.png").unwrap(), Fit::Scale(1.0));
+        assert!([&missing, &paths[0]].iter().all(|path| matches!(pictures.now(path, fit), Lookup::Loading)));
+        assert!(pictures.needs_frames());
+        pictures.begin_frame();
+        assert!(matches!(pictures.now(&missing, fit), Lookup::Broken));
+        assert!(
+            matches!(pictures.now(&paths[0], fit), Lookup::Ready(textures) if textures.size == [3.0, 2.0])
+        );
     }
 
     #[test]

@@ -124,6 +124,11 @@ impl Player {
         self.observer = Some((Box::new(observer), Vec::new()));
     }
 
+    /// Has the host decode pictures. Without this, a player in a browser shows placeholders.
+    pub fn set_picture_decoder(&mut self, decoder: impl super::PictureDecoder + 'static) {
+        self.app.pictures.set_decoder(Rc::new(decoder));
+    }
+
     /// Calls `hook` after each frame, for a host that follows the playthrough or acts on it.
     pub fn on_frame(&mut self, hook: impl FnMut(&mut Playthrough) + 'static) {
         self.after_frame = Some(Box::new(hook));

@@ -97,7 +97,7 @@ impl App {
 
     /// Moves time on, applies the input, and leaves the frame on the canvas.
     pub(super) fn frame(&mut self, pixels: Point, elapsed: Duration, inputs: Vec<Input>) {
-        self.pictures.begin_frame(self.play.next_update() != Some(Duration::ZERO));
+        self.pictures.begin_frame();
         self.advance_time(elapsed);
         // Each input gets a pass of its own, so it meets the screen that the one before it left.
         for input in inputs {
