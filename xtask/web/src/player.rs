@@ -46,15 +46,13 @@ pub(crate) fn build(
     toolchain: Option<&Path>,
     output: &Path,
 ) -> Result<()> {
-    let built = compile(sh, &workspace.target.join("wasm"), toolchain)?;
-    for file in sh.read_dir("crates/dialog-web/page")?.iter().chain([&workspace.gl_js]) {
-        sh.copy_file(file, sh.create_dir(output)?)?;
-    }
-    for (library, name) in [("dialog_web_tracker.wasm", "tracker"), ("dialog_web.wasm", "player")] {
+    // One at a time, or cargo would give the tracker the window's features.
+    for (package, name) in [("dialog-web-tracker", "tracker"), ("dialog-web", "player")] {
+        let built = compile(sh, package, &workspace.target.join("wasm"), toolchain)?;
         let (mut bindgen, bound) = (Bindgen::new(), sh.create_temp_dir()?);
-        bindgen.input_path(built.join(library)).out_name(name).bundler(true)?;
+        bindgen.input_path(built).out_name(name).bundler(true)?;
         bindgen.remove_name_section(true).remove_producers_section(true).generate(bound.path())?;
-        sh.copy_file(bound.path().join(format!("{name}_bg.js")), output)?;
+        sh.copy_file(bound.path().join(format!("{name}_bg.js")), sh.create_dir(output)?)?;
         let wasm = sh.read_binary_file(bound.path().join(format!("{name}_bg.wasm")))?;
         sh.write_file(output.join(format!("{name}.wasm")), &wasm)?;
 
@@ -64,11 +62,14 @@ pub(crate) fn build(
         eprintln!("{name}.wasm has {} bytes, and {gzipped} gzipped.", wasm.len());
         ensure!(gzipped < LARGEST_WASM, "that is over the limit of {LARGEST_WASM}");
     }
+    for file in sh.read_dir("crates/dialog-web/page")?.iter().chain([&workspace.gl_js]) {
+        sh.copy_file(file, output)?;
+    }
     eprintln!("The web player is in {}.", output.display());
     Ok(())
 }
 
-fn compile(sh: &Shell, target_dir: &Path, toolchain: Option<&Path>) -> Result<PathBuf> {
+fn compile(sh: &Shell, package: &str, target_dir: &Path, toolchain: Option<&Path>) -> Result<PathBuf> {
     let toolchain = toolchain.map(path::absolute).transpose()?;
     let [cargo, rustc] = ["cargo", "rustc"].map(|name| toolchain.clone().unwrap_or_default().join(name));
     let library = cmd!(sh, "{rustc} --print target-libdir --target {TARGET}").read()?;
@@ -79,10 +80,9 @@ fn compile(sh: &Shell, target_dir: &Path, toolchain: Option<&Path>) -> Result<Pa
     );
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search = env::join_paths(toolchain.into_iter().chain(env::split_paths(&inherited)))?;
-    let packages = ["--package", "dialog-web", "--package", "dialog-web-tracker"];
-    cmd!(sh, "{cargo} build {packages...} --profile web --target {TARGET} --target-dir {target_dir}")
+    cmd!(sh, "{cargo} build --package {package} --profile web --target {TARGET} --target-dir {target_dir}")
         .env("PATH", search)
         .env("RUSTC", rustc)
         .run()?;
-    Ok(target_dir.join(TARGET).join("web"))
+    Ok(target_dir.join(TARGET).join("web").join(package.replace('-', "_")).with_extension("wasm"))
 }
