@@ -1,6 +1,7 @@
 //! Finds what is wrong with a story before its players do.
 //!
 //! - [`check`] gives the compiler's errors and every warning in one run.
+//! - [`explore`] plays every route by itself.
 //! - [`save_points`] says how the saves of a released version would fit a patch.
 //! - [`check_translations`] checks the catalogs, and each language against the fonts and the box.
 //! - [`Graph`] draws the story.
@@ -17,6 +18,7 @@
 //! # Ok::<(), dialog_core::PathError>(())
 //! ```
 
+pub mod explore;
 mod flow;
 mod graph;
 mod lints;

@@ -1,5 +1,6 @@
 //! The checks, through the public API.
 
+mod explore;
 mod graph;
 mod lints;
 mod patch;

@@ -1,0 +1,130 @@
+//! Maps from slots to windows, stored so that equal parts are one and the same.
+//!
+//! Neighbouring ops need nearly the same things. With shared parts, a map for each op costs only what differs,
+//! and so does joining or comparing two.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use super::{Slot, Window};
+
+const BITS: u32 = 3;
+const WIDTH: usize = 1 << BITS;
+
+/// What play from some point on depends on. Equal maps have equal ids, and the default is the empty one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Needs(u32);
+
+pub(crate) struct Trie {
+    /// At level 0 the children are ids of windows. Id 0 is empty at every level.
+    branches: Interner<[u32; WIDTH]>,
+    windows: Interner<Window>,
+    joins: HashMap<(u32, u32, u32), u32>,
+    levels: u32,
+}
+
+impl Trie {
+    pub(crate) fn new(slots: usize) -> Self {
+        let (branches, windows) = (Interner::new([0; WIDTH]), Interner::new(Window::NONE));
+        Self { branches, windows, joins: HashMap::default(), levels: slots.max(1).ilog2() / BITS + 1 }
+    }
+
+    pub(crate) fn get(&self, needs: Needs, slot: Slot) -> Window {
+        let step = |id, level| self.branches.get(id)[digit(slot, level)];
+        self.windows.get((0..self.levels).rev().fold(needs.0, step))
+    }
+
+    pub(crate) fn set(&mut self, needs: Needs, slot: Slot, window: Window) -> Needs {
+        if self.get(needs, slot) == window {
+            return needs;
+        }
+        let window = self.windows.id(window);
+        Needs(self.set_below(needs.0, self.levels, slot, window))
+    }
+
+    fn set_below(&mut self, id: u32, levels: u32, slot: Slot, window: u32) -> u32 {
+        let Some(level) = levels.checked_sub(1) else { return window };
+        let mut children = self.branches.get(id);
+        children[digit(slot, level)] = self.set_below(children[digit(slot, level)], level, slot, window);
+        self.branches.id(children)
+    }
+
+    /// What either needs.
+    pub(crate) fn join(&mut self, a: Needs, b: Needs) -> Needs {
+        Needs(self.join_below(a.0, b.0, self.levels))
+    }
+
+    fn join_below(&mut self, a: u32, b: u32, levels: u32) -> u32 {
+        let (a, b) = (a.min(b), a.max(b));
+        if a == 0 || a == b {
+            return b;
+        }
+        let Some(level) = levels.checked_sub(1) else {
+            return self.windows.id(self.windows.get(a).hull(self.windows.get(b)));
+        };
+        if let Some(&known) = self.joins.get(&(a, b, level)) {
+            return known;
+        }
+        let (left, right) = (self.branches.get(a), self.branches.get(b));
+        let children = std::array::from_fn(|index| self.join_below(left[index], right[index], level));
+        let joined = self.branches.id(children);
+        self.joins.insert((a, b, level), joined);
+        joined
+    }
+
+    /// Calls `visit` on each slot whose window differs, with the window in `from` and the one in `to`.
+    pub(crate) fn differences(&self, from: Needs, to: Needs, visit: &mut impl FnMut(Slot, Window, Window)) {
+        self.differences_below(from.0, to.0, self.levels, 0, visit);
+    }
+
+    fn differences_below(
+        &self,
+        from: u32,
+        to: u32,
+        levels: u32,
+        path: u32,
+        visit: &mut impl FnMut(Slot, Window, Window),
+    ) {
+        let Some(level) = levels.checked_sub(1) else {
+            return visit(Slot(path), self.windows.get(from), self.windows.get(to));
+        };
+        for (digit, (from, to)) in (0..).zip(self.branches.get(from).into_iter().zip(self.branches.get(to))) {
+            if from != to {
+                self.differences_below(from, to, level, path << BITS | digit, visit);
+            }
+        }
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.branches.values.len() * 96 + self.joins.len() * 32
+    }
+}
+
+fn digit(slot: Slot, level: u32) -> usize {
+    (slot.index() >> (level * BITS)) % WIDTH
+}
+
+/// Gives equal values one id.
+struct Interner<T> {
+    values: Vec<T>,
+    ids: HashMap<T, u32>,
+}
+
+impl<T: Copy + Eq + Hash> Interner<T> {
+    fn new(zero: T) -> Self {
+        Self { values: vec![zero], ids: [(zero, 0)].into_iter().collect() }
+    }
+
+    fn get(&self, id: u32) -> T {
+        self.values[id as usize]
+    }
+
+    fn id(&mut self, value: T) -> u32 {
+        *self.ids.entry(value).or_insert_with(|| {
+            self.values.push(value);
+            self.values.len() as u32 - 1
+        })
+    }
+}

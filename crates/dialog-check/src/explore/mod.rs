@@ -1,0 +1,179 @@
+//! A play-tester that needs no scripts: it plays every route through the real runner.
+//!
+//! ```
+//! use dialog_check::explore::Explorer;
+//! use dialog_core::{Declarations, parse_twee};
+//!
+//! let script = ":: Start\n[[Cell]] [[Free]]\n:: Cell\n[[Wait->Cell]]\n:: Free\nOut.";
+//! let report = Explorer::new(parse_twee(script).compile(&Declarations::default())?).run();
+//! assert!(report.is_complete());
+//! assert_eq!(report.endings[0].node, "Free");
+//! assert_eq!(report.traps[0].place.node, "Cell");
+//! assert_eq!(report.traps[0].route.arguments(), ["--choose", "1"]);
+//! # Ok::<(), dialog_core::Diagnostics>(())
+//! ```
+//!
+//! It works in three steps.
+//!
+//! 1. An analysis finds, for each op, which values the rest of play can depend on.
+//! 2. A search plays every option and draw, and merges the states that agree on those values. All that it finds
+//!    has really happened. If it leaves nothing untried, all that it does not find is impossible.
+//! 3. Otherwise the same search runs on a looser story, in which a coin decides what could not be followed. What
+//!    is impossible even there is proven, and the rest stays undecided.
+
+mod analysis;
+mod blur;
+mod graph;
+mod proof;
+mod report;
+mod route;
+mod search;
+mod traps;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use dialog_core::{
+    Program,
+    program::{NodeId, Op, Scope},
+};
+use foldhash::HashSet;
+
+use self::{
+    analysis::Cell,
+    proof::Proof,
+    search::{Budget, Doubt, Record, Search},
+    traps::Rest,
+};
+pub use self::{
+    report::{Coverage, Ending, Gap, Mishap, Progress, Report, Trap, Unreached},
+    route::Route,
+};
+
+/// Plays a story in every way that it can within a budget.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Explorer {
+    program: Arc<Program>,
+    start: Option<NodeId>,
+    time: Duration,
+    bytes: usize,
+}
+
+impl Explorer {
+    /// How long it takes at most, unless told otherwise.
+    pub const TIME: Duration = Duration::from_secs(20);
+    /// About how many bytes it uses at most, unless told otherwise.
+    pub const MEMORY: usize = 1 << 30;
+
+    /// An explorer that begins where the story does.
+    pub fn new(program: impl Into<Arc<Program>>) -> Self {
+        let program: Arc<Program> = program.into();
+        Self { start: program.start(), program, time: Self::TIME, bytes: Self::MEMORY }
+    }
+
+    /// Begins at another node.
+    pub fn start(self, node: NodeId) -> Self {
+        Self { start: Some(node), ..self }
+    }
+
+    /// Stops after about this long. The last quarter is kept for proofs.
+    pub fn time(self, time: Duration) -> Self {
+        // A century is as good as for ever, and no clock overflows on it.
+        Self { time: time.min(Duration::from_secs(100 * 365 * 24 * 3600)), ..self }
+    }
+
+    /// Stops when its states take about this many bytes.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { bytes, ..self }
+    }
+
+    /// Plays the story.
+    pub fn run(&self) -> Report {
+        self.run_with(|_| {})
+    }
+
+    /// As [`run`](Self::run), and calls `progress` often.
+    pub fn run_with(&self, mut progress: impl FnMut(Progress)) -> Report {
+        let budget = Budget { deadline: Instant::now() + self.time, bytes: self.bytes };
+        let mut search = Search::new(&self.program, self.start);
+        let mut tell = |record: &Record, is_proving| {
+            progress(Progress { states: record.states.len(), reached: record.shown, is_proving });
+        };
+        let spent = search
+            .run(Budget { deadline: budget.deadline - self.time / 4, ..budget }, &mut |it| tell(it, false));
+        search.stop();
+
+        let mut proof = Proof::new(&self.program, self.start, &search);
+        let left = Budget { bytes: budget.bytes.saturating_sub(search.record.bytes()), ..budget };
+        proof.extend(spent.is_some(), left, &mut || tell(&search.record, true));
+        let Proof { is_possible, traps, .. } = proof;
+
+        let mut report = Report {
+            states: search.record.states.len(),
+            gaps: self.gaps(&search, spent),
+            ..Report::default()
+        };
+        self.add_coverage(&mut report, &search, &is_possible);
+        self.add_findings(&mut report, &mut search.record, traps);
+        report
+    }
+
+    fn gaps(&self, search: &Search, spent: Option<Gap>) -> Vec<Gap> {
+        let program = &self.program;
+        let endless = search.variety.endless().map(|slot| match search.analysis().slots.cell(slot) {
+            Cell::Variable(id) => {
+                let variable = program.variable_info(id);
+                format!("{}{}", if let Scope::Local(_) = variable.scope { '_' } else { '$' }, variable.name)
+            }
+            Cell::Item(name) => format!("count({name:?})"),
+            Cell::Visits(node) => format!("visited({:?})", program.node_name(node)),
+            _ => "count(…)".into(),
+        });
+        let doubts = search.record.doubts.iter().map(|&(doubt, op)| match doubt {
+            Doubt::Unknown => Gap::Unknown(program.place(op)),
+            Doubt::Draw => Gap::Draw(program.place(op)),
+            Doubt::Limit => Gap::Limit(program.place(op)),
+        });
+        spent.into_iter().chain(endless.map(Gap::Endless)).chain(doubts).collect()
+    }
+
+    fn add_coverage(&self, report: &mut Report, search: &Search, is_possible: &[bool]) {
+        let program = &self.program;
+        let init: HashSet<_> = program.init_nodes().iter().collect();
+        for node in program.nodes().filter(|node| !init.contains(node)) {
+            report.nodes.count(search.has_run(program.entry(node)));
+            for op in program.node_ops(node).filter(|&op| program.text_of(op).is_some()) {
+                let is_option = matches!(program.op(op), Op::Offer { .. } | Op::Link { .. });
+                let is_reached = search.has_reached(op);
+                if is_option { &mut report.options } else { &mut report.lines }.count(is_reached);
+                if !is_reached {
+                    report.unreached.push(Unreached { op, is_option, is_proven: !is_possible[op.index()] });
+                }
+            }
+        }
+    }
+
+    fn add_findings(&self, report: &mut Report, record: &mut Record, traps: Vec<Rest>) {
+        let program = &self.program;
+        let start = self.start.filter(|_| self.start != program.start());
+        let finish = |route| Route { start: start.map(|node| program.node_name(node).into()), ..route };
+        let ending = |(node, route)| Ending { node: program.node_name(node).into(), route: finish(route) };
+        report.endings.extend(record.endings().map(ending));
+        report.errors.extend(record.errors().map(|(error, route)| Mishap { error, route: finish(route) }));
+        let mut nodes = HashSet::default();
+        for rest in traps {
+            match rest {
+                Rest::Stopped(_, op, route) if nodes.insert(program.node_of(op)) => {
+                    report.traps.push(Trap { place: program.place(op), route: finish(route) });
+                }
+                Rest::Failed(error, route) if record.is_new_error(&error) => {
+                    report.errors.push(Mishap { error, route: finish(route) });
+                }
+                _ => {}
+            }
+        }
+    }
+}

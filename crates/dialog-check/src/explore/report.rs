@@ -1,0 +1,134 @@
+//! What the play-tester found.
+
+use dialog_core::{
+    RunError,
+    program::{OpId, Place},
+};
+
+use super::Route;
+
+/// The findings of an [`Explorer`](super::Explorer).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many different states were found.
+    pub states: usize,
+    /// Why some plays were left untried. With none, the report is [complete](Self::is_complete).
+    pub gaps: Vec<Gap>,
+    /// Each node in which the story can end, in the order of the scripts.
+    pub endings: Vec<Ending>,
+    /// Each line and option that no play reached, in the order of the scripts.
+    pub unreached: Vec<Unreached>,
+    /// Each run-time error, once for each place.
+    pub errors: Vec<Mishap>,
+    /// Each loop that play can enter and never leave.
+    pub traps: Vec<Trap>,
+    /// The lines and prompts that were shown.
+    pub lines: Coverage,
+    /// The options and links that could be picked.
+    pub options: Coverage,
+    /// The nodes that were entered.
+    pub nodes: Coverage,
+}
+
+impl Report {
+    /// Whether every possible play is accounted for, so that there is no other ending, error or trap.
+    pub fn is_complete(&self) -> bool {
+        self.gaps.is_empty()
+    }
+
+    /// Whether there is an error, a trap, or a line or option that is proven out of reach.
+    pub fn has_faults(&self) -> bool {
+        !self.errors.is_empty() || !self.traps.is_empty() || self.unreached.iter().any(|it| it.is_proven)
+    }
+}
+
+/// A reason why some plays were left untried.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Gap {
+    /// The time ran out.
+    #[error("the time ran out")]
+    Time,
+    /// The memory ran out.
+    #[error("the memory ran out")]
+    Memory,
+    /// The host or the player's typing decides something here.
+    #[error("{0}: the game or the player's typing decides this, so only samples were tried")]
+    Unknown(Place),
+    /// A draw here has too many outcomes.
+    #[error("{0}: chance has too many outcomes here, so only samples were tried")]
+    Draw(Place),
+    /// A number, a text or a silent loop outgrew the runner's limits here, which another route may not.
+    #[error("{0}: play that gets past this error by another route was not followed")]
+    Limit(Place),
+    /// A value, named as scripts name it, goes on changing in a loop.
+    #[error("`{0}` keeps taking new values, so it was followed only so far")]
+    Endless(String),
+}
+
+/// A node in which the story ends.
+#[derive(Clone, Debug)]
+pub struct Ending {
+    /// Its name.
+    pub node: String,
+    /// A way there.
+    pub route: Route,
+}
+
+/// A line that was never shown, or an option that could never be picked.
+#[derive(Clone, Debug)]
+pub struct Unreached {
+    /// Its op, from which the program gives its text and place.
+    pub op: OpId,
+    /// Whether it is an option or link, rather than a line or prompt.
+    pub is_option: bool,
+    /// True only if no play can reach it. Otherwise it is undecided.
+    pub is_proven: bool,
+}
+
+/// A run-time error that some play meets.
+#[derive(Clone, Debug)]
+pub struct Mishap {
+    /// What went wrong, and where.
+    pub error: RunError,
+    /// A way there.
+    pub route: Route,
+}
+
+/// A state from which no ending can be reached.
+#[derive(Clone, Debug)]
+pub struct Trap {
+    /// The menu or line at which the route stops.
+    pub place: Place,
+    /// A way there.
+    pub route: Route,
+}
+
+/// How many of something play reached.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Coverage {
+    /// How many it reached.
+    pub reached: usize,
+    /// How many the story has.
+    pub total: usize,
+}
+
+impl Coverage {
+    pub(super) fn count(&mut self, is_reached: bool) {
+        self.reached += usize::from(is_reached);
+        self.total += 1;
+    }
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many different states have been found.
+    pub states: usize,
+    /// How many lines and options have been reached.
+    pub reached: usize,
+    /// Whether play is over, and proofs are being sought for what it left undecided.
+    pub is_proving: bool,
+}

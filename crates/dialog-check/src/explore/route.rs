@@ -1,0 +1,65 @@
+//! The answers that take play to one place.
+
+use dialog_core::Value;
+
+/// One answer. The rare kinds are boxed, since a search keeps millions.
+#[derive(Clone)]
+#[expect(clippy::box_collection, reason = "a bare `String` would make every step larger")]
+pub(super) enum Step {
+    Choose(usize),
+    Roll(i64),
+    Type(Box<String>),
+    Set(Box<(String, Value)>),
+    Return(Box<(String, Value)>),
+}
+
+/// How to get somewhere from a new game. Each list is in the order in which play asks for it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// The node to begin at, if it is not the story's own start.
+    pub start: Option<String>,
+    /// What earlier playthroughs left in persistent variables, and what the host put in its own.
+    pub variables: Vec<(String, Value)>,
+    /// The option picked at each menu, counted from 0 among those shown.
+    pub choices: Vec<usize>,
+    /// The outcome of each random draw.
+    pub rolls: Vec<i64>,
+    /// What the player types at each prompt.
+    pub inputs: Vec<String>,
+    /// What each call of a host function gives, with the function's name.
+    pub returns: Vec<(String, Value)>,
+    /// The line to stop on, counted from 1, where play would otherwise never stop.
+    pub stop_after: Option<usize>,
+}
+
+impl Route {
+    /// The arguments that make `dlg play` follow it.
+    pub fn arguments(&self) -> Vec<String> {
+        let list = |items: Vec<String>| Some(items.join(",")).filter(|list| !list.is_empty());
+        let pair = |(name, value): &(String, Value)| format!("{name}={value}");
+        let mut arguments = Vec::new();
+        let mut add = |flag: &str, value| arguments.extend([flag.into(), value]);
+        self.start.iter().for_each(|node| add("--start", node.clone()));
+        self.variables.iter().for_each(|variable| add("--set", pair(variable)));
+        let choices = list(self.choices.iter().map(|index| (index + 1).to_string()).collect());
+        choices.into_iter().for_each(|choices| add("--choose", choices));
+        list(self.rolls.iter().map(i64::to_string).collect())
+            .into_iter()
+            .for_each(|rolls| add("--rolls", rolls));
+        self.inputs.iter().for_each(|text| add("--input", text.clone()));
+        self.returns.iter().for_each(|call| add("--returns", pair(call)));
+        self.stop_after.iter().for_each(|line| add("--stop-after", line.to_string()));
+        arguments
+    }
+
+    pub(super) fn push(&mut self, step: Step) {
+        match step {
+            Step::Choose(option) => self.choices.push(option),
+            Step::Roll(roll) => self.rolls.push(roll),
+            Step::Type(text) => self.inputs.push(*text),
+            Step::Set(variable) => self.variables.push(*variable),
+            Step::Return(call) => self.returns.push(*call),
+        }
+    }
+}

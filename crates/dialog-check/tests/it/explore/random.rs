@@ -1,0 +1,103 @@
+//! Holds the play-tester's reports on random stories against brute force.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use dialog_check::explore::{Explorer, Report};
+use dialog_core::Program;
+
+use super::{Outcome, brute, compile, generate, replay};
+
+#[test]
+fn reports_agree_with_brute_force() {
+    compare(0..150, 150);
+}
+
+#[test]
+#[ignore = "takes minutes; run it in a release build after changing the play-tester"]
+fn reports_agree_with_brute_force_on_many_more_stories() {
+    compare(1000..21_000, 1500);
+}
+
+fn compare(seeds: std::ops::Range<u64>, limit: usize) {
+    // Each kind of finding has to turn up, or the comparison shows nothing.
+    let mut counts = [0; 6];
+    for seed in seeds.clone() {
+        let (config, script) = generate::story(seed);
+        let program = compile(config, &script);
+        let has_host = script.contains("$hosted");
+        let truth = brute::play(&program, None, has_host, limit);
+        // The second budget cuts most searches short, which leaves the proofs to the looser stories.
+        for bytes in [limit << 10, 12_000 + seed as usize % 40 * 1000] {
+            let report = Explorer::new(program.clone()).memory(bytes).run();
+            let checked = check(&program, &report, &truth, has_host);
+            assert!(
+                checked.is_ok(),
+                "story {seed} in {bytes} bytes: {checked:?}\n{script}\n{report:#?}\n{truth:?}"
+            );
+            let proves =
+                report.unreached.iter().any(|it| it.is_proven && program.place(it.op).node != "Names");
+            let (is_complete, traps) = (report.is_complete(), !report.traps.is_empty());
+            let kinds = [
+                is_complete && truth.is_exhaustive,
+                !report.errors.is_empty(),
+                is_complete && traps,
+                !is_complete && traps,
+                is_complete && proves,
+                !is_complete && proves,
+            ];
+            counts.iter_mut().zip(kinds).for_each(|(count, is_one)| *count += u64::from(is_one));
+        }
+    }
+    println!("exact, errors, traps when complete and not, proofs when complete and not: {counts:?}");
+    assert!(counts.iter().all(|&count| count > (seeds.end - seeds.start) / 100), "{counts:?}");
+}
+
+fn check(
+    program: &Arc<Program>,
+    report: &Report,
+    truth: &brute::Truth,
+    has_host: bool,
+) -> Result<(), String> {
+    let require = |holds: bool, what: &str| if holds { Ok(()) } else { Err(what.to_owned()) };
+    for unreached in report.unreached.iter().filter(|it| it.is_proven) {
+        require(
+            !truth.shown.contains(&unreached.op),
+            &format!("{} is reached", program.place(unreached.op)),
+        )?;
+    }
+    for ending in &report.endings {
+        require(
+            matches!(replay(program, &ending.route), Outcome::Ended(node) if node == ending.node),
+            "an ending replays",
+        )?;
+    }
+    for error in &report.errors {
+        require(
+            matches!(replay(program, &error.route), Outcome::Failed(it) if it == error.error),
+            "an error replays",
+        )?;
+    }
+    for trap in &report.traps {
+        let Outcome::Stopped(runner, place) = replay(program, &trap.route) else {
+            return Err("a trap replays".into());
+        };
+        require(place == trap.place, "a trap's replay stops at its place")?;
+        require(
+            brute::play(program, Some(*runner), has_host, 200).endings.is_empty(),
+            "a trap has no way out",
+        )?;
+    }
+    if !report.is_complete() {
+        return Ok(());
+    }
+    let endings: BTreeSet<_> = report.endings.iter().map(|it| it.node.clone()).collect();
+    let errors: BTreeSet<_> = report.errors.iter().map(|it| it.error.place.to_string()).collect();
+    require(report.unreached.iter().all(|it| it.is_proven), "a complete report leaves nothing undecided")?;
+    require(endings.is_superset(&truth.endings), "every ending is found")?;
+    require(errors.is_superset(&truth.errors), "every error is found")?;
+    require(!truth.has_trap || !report.traps.is_empty(), "a trap is found")?;
+    let reached = report.lines.reached + report.options.reached;
+    let is_equal = (endings, errors, reached, !report.traps.is_empty())
+        == (truth.endings.clone(), truth.errors.clone(), truth.shown.len(), truth.has_trap);
+    require(is_equal || !truth.is_exhaustive, "nothing else is found")
+}
