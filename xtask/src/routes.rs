@@ -57,23 +57,25 @@ pub(crate) fn run(sh: &Shell, chosen: &[Route]) -> Result<()> {
 
 fn packages(sh: &Shell, checkout: &Path) -> Result<()> {
     let chosen = PUBLISHED.iter().flat_map(|name| ["--package", name]);
-    // Installing builds every package, so packaging need not.
+    // The packages are built below, so packaging need not.
     cmd!(sh, "cargo package --no-verify --allow-dirty --manifest-path {checkout}/Cargo.toml {chosen...}")
         .run()?;
-    let mut source = Vec::new();
+    let unpacked = |name: &str| sh.current_dir().join(format!("{name}-{}", env!("CARGO_PKG_VERSION")));
+    let mut patches = Vec::new();
     for name in PUBLISHED {
-        let package = format!("{name}-{}", env!("CARGO_PKG_VERSION"));
-        cmd!(sh, "tar -xzf {checkout}/target/routes/package/{package}.crate").run()?;
-        let folder = sh.current_dir().join(package);
+        let folder = unpacked(name);
+        let package = folder.file_name().unwrap_or_default();
+        // With the times that are in a package, cargo would take an earlier run's build for this one's.
+        cmd!(sh, "tar -xmzf {checkout}/target/routes/package/{package}.crate").run()?;
         for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
             ensure!(folder.join(file).is_file(), "{name} is packaged without {file}");
         }
-        source.extend(match name {
-            "dialog-cli" => ["--path".into(), folder.display().to_string()],
-            _ => ["--config".into(), format!("patch.crates-io.{name}.path='{}'", folder.display())],
-        });
+        patches.extend(["--config".into(), format!("patch.crates-io.{name}.path='{}'", folder.display())]);
     }
-    install(sh, &source)
+    // `dlg` has every other package in it.
+    let (rpg, patches) = (unpacked("dialog-rpg"), &patches[..]);
+    cmd!(sh, "cargo check --manifest-path {rpg}/Cargo.toml {patches...}").run()?;
+    install(sh, &[&["--path".into(), unpacked("dialog-cli").display().to_string()], patches].concat())
 }
 
 /// Without `--locked`, as people type it, so this also tries the newest release of each dependency.

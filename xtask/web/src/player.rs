@@ -80,7 +80,10 @@ fn compile(sh: &Shell, package: &str, target_dir: &Path, toolchain: Option<&Path
     );
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search = env::join_paths(toolchain.into_iter().chain(env::split_paths(&inherited)))?;
+    // wasm-bindgen reads what stripping removes, and then strips the result itself.
+    let unstripped = format!("profile.web.package.{package}.strip=false");
     cmd!(sh, "{cargo} build --package {package} --profile web --target {TARGET} --target-dir {target_dir}")
+        .args(["--config", &unstripped])
         .env("PATH", search)
         .env("RUSTC", rustc)
         .run()?;
