@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use dialog_core::{Parsed, Stored};
 use dialog_rpg::{
     Conditions, EventCommand, EventRunner, Map, MapEvent, Page, Position, Step, Trigger,
-    bevy_ecs::prelude::*,
+    bevy_ecs::prelude::{Schedule, World},
     world::{ActivePage, Atlas, Scene, WorldSave, systems},
 };
 
