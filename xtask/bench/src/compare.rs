@@ -19,11 +19,12 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Each row: its title, our figure, the peers' figure, and the target ratio to the best of those.
-const ROWS: [(&str, &str, &str, u32); 7] = [
+const ROWS: [(&str, &str, &str, u32); 8] = [
     ("Compile", "compile", "compile", 10),
     ("Memory to compile", "memory", "memory", 5),
     ("Compiled file to first line", "load", "load", 3),
     ("Play", "play", "play", 20),
+    ("Play, with backlog, read marks and rollback", "playthrough", "play", 10),
     ("Save", "save", "save", 10),
     ("Restore", "restore", "restore", 10),
     ("Snapshot", "snapshot", "snapshot", 2),

@@ -5,6 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use dialog_core::{Event, Game, Project, Runner, Save, Stored};
 
+use dialog_vn::{Phase, Playthrough};
+
 use super::{Engine, Figures, Reader, figures};
 use crate::{measure, story::Syntax};
 
@@ -25,12 +27,21 @@ fn play(folder: &Path) -> Result<Figures> {
     let fresh = open()?;
     let play = measure::best(|| run(fresh.clone(), Reader::default()))?;
     let (_, whole) = run(fresh.clone(), Reader::hashing())?;
+    let game = Game::open(&pack)?;
+    let playthrough =
+        measure::best_with(|| Ok(Playthrough::new(game.clone())), |play| Ok(read(play, Reader::default())))?;
+    let transcript = read(Playthrough::new(game), Reader::hashing()).1.transcript();
+    anyhow::ensure!(
+        transcript == whole.transcript(),
+        "the playthrough's transcript differs from the runner's"
+    );
     let (midway, _) = run(fresh.clone(), Reader::up_to(whole.lines / 2 + 1))?;
     let bytes = midway.save().to_bytes()?;
     let mut restored = fresh.clone();
     Ok(figures([
         ("load", load),
         ("play", play),
+        ("playthrough", playthrough),
         ("transcript", whole.transcript()),
         ("save", measure::best(|| Ok(midway.save().to_bytes()?))?),
         ("restore", measure::best(|| Ok(restored.restore(&Save::from_bytes(&bytes)?)?))?),
@@ -50,4 +61,22 @@ fn run(mut runner: Runner, mut reader: Reader) -> Result<(Runner, Reader)> {
         }
     }
     Ok((runner, reader))
+}
+
+/// Plays with the backlog, read marks and rollback on.
+fn read(mut play: Playthrough, mut reader: Reader) -> (Playthrough, Reader) {
+    play.start();
+    loop {
+        match (play.phase(), play.line()) {
+            (Phase::Line, Some(line)) => {
+                reader.line(line.speaker.as_deref(), &line.text.text);
+                play.move_on();
+            }
+            (Phase::Menu, _) => {
+                play.menu().iter().for_each(|option| reader.read(&option.text.text));
+                play.choose(reader.pick());
+            }
+            _ => return (play, reader),
+        }
+    }
 }

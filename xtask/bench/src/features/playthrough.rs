@@ -18,11 +18,6 @@ pub fn measure() -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let mut row = |work: &str, figure, target| rows.push(Row { work: work.into(), figure, target });
     let rate = |seconds: f64| format!("{} million lines/s", measure::figure(LINES as f64 / seconds / 1e6));
-    for (shape, target) in [(Shape::Novel, "3 million"), (Shape::Quest, "")] {
-        let game = game(shape, LINES)?;
-        let seconds = measure::best_with(|| Ok(Playthrough::new(game.clone())), |play| played(play, LINES))?;
-        row(&format!("Playthrough, {}", shape.name()), rate(seconds), target);
-    }
 
     let mut play = played(Playthrough::new(game(Shape::Novel, LINES)?), LINES)?;
     let seconds = measure::best(|| Ok(play.capture().to_bytes()?))?;
