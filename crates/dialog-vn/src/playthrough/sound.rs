@@ -64,7 +64,9 @@ impl Playthrough {
         let Some(mixer) = &mut self.sound.mixer else { return };
         let kind = if channel == Channel::Voice { AssetKind::Voice } else { AssetKind::Sound };
         let found = self.assets.find(kind, name, self.runner.language().locale().as_str());
-        self.notices.check(name, found, Notice::MissingSound);
+        if found.is_some() || name != dialog_core::Cutscene::DEFAULT_MUSIC {
+            self.notices.check(name, found, Notice::MissingSound);
+        }
         let Some(path) = found.map(|asset| asset.path.clone()) else { return };
         match self.game.files().read(&path) {
             Ok(bytes) => mixer.play(channel, Clip { path, bytes }),
