@@ -43,7 +43,7 @@ pub fn measure() -> Result<Vec<Row>> {
 
     // Ours also reads the story and extracts it, where `msgmerge` is handed the template.
     let read =
-        |path: &Path| -> Result<PoFile> { Ok(PoFile::parse(Source::decode("po", &std::fs::read(path)?)?)?) };
+        |path: &Path| -> Result<PoFile> { Ok(PoFile::parse(Source::decode("po", std::fs::read(path)?)?)?) };
     let ours = measure::best(|| {
         Ok(write_atomically(&new, extract(read(&old)?, Some(&french))?.to_string().as_bytes())?)
     })?;
