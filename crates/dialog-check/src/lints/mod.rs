@@ -6,7 +6,10 @@ mod lines;
 mod nodes;
 mod variables;
 
+use std::{panic::resume_unwind, thread};
+
 use dialog_core::{Diagnostics, Game, Project, Source, Span};
+use foldhash::HashSet;
 
 use crate::flow::Flow;
 
@@ -22,20 +25,33 @@ pub struct Checked {
 /// Compiles a project and adds the warnings to its errors. The lints read whatever could be parsed, so one run
 /// reports everything.
 pub fn check(project: &Project) -> Checked {
-    let (game, mut diagnostics) = match project.compile() {
+    // The two need nothing from each other, and a writer waits for both at every keystroke.
+    let (compiled, warnings) = thread::scope(|scope| {
+        let linting = scope.spawn(|| lint(project));
+        (project.compile(), linting.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    });
+    let (game, mut diagnostics) = match compiled {
         Ok(game) => (Some(game), project.story.diagnostics.clone()),
         Err(diagnostics) => (None, diagnostics),
     };
-    if project.is_whole() {
-        let story = &project.story.value;
-        nodes::check(story, &Flow::new(story), &mut diagnostics);
-        blocks::check(story, &mut diagnostics);
-        lines::check(story, &project.declarations, &mut diagnostics);
-        variables::check(story, &project.declarations, &mut diagnostics);
-        assets::check(project, &mut diagnostics);
-    }
+    diagnostics.extend(warnings);
     diagnostics.tidy();
     Checked { game, diagnostics }
+}
+
+fn lint(project: &Project) -> Diagnostics {
+    let (story, mut found) = (&project.story.value, Diagnostics::default());
+    if project.is_whole() {
+        nodes::check(story, &Flow::new(story), &mut found);
+        blocks::check(story, &mut found);
+        lines::check(story, &project.declarations, &mut found);
+        variables::check(story, &project.declarations, &mut found);
+        assets::check(project, &mut found);
+    }
+    // The parser warns of the commonest dashes by itself.
+    let said = project.story.diagnostics.iter().filter(|it| it.code == "look-alike");
+    let said: HashSet<_> = said.map(|it| (it.source.name(), it.span)).collect();
+    found.into_iter().filter(|it| !said.contains(&(it.source.name(), it.span))).collect()
 }
 
 /// Where `word` stands in the lines of a span, after `prefix`. If it is spelt some other way there, the span.

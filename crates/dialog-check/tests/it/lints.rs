@@ -156,7 +156,8 @@ fn ids_and_terms() {
 
 #[test]
 fn a_typographic_dash_is_suspect_only_where_a_hyphen_would_work() {
-    assert_eq!(findings(&[("a.dlg", "@ann\n@bo\n– Hi.\n—5 degrees")]), ["typographic-dash 3 –"]);
+    assert_eq!(findings(&[("a.dlg", "@ann\n@bo\n— Hi.\n—5 degrees")]), ["typographic-dash 3 —"]);
+    assert_eq!(findings(&[("a.dlg", "@ann\n@bo\n– Hi.")]), ["look-alike 3 –"]);
     assert_eq!(twee(":: Start\n—> Leave"), ["typographic-dash 2 —"]);
     assert_eq!(twee(":: Start\n— Bonjour, dit-elle.\n@ann — Hi.\n@bo Ho."), CLEAN);
 }
