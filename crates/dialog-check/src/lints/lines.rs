@@ -123,16 +123,13 @@ impl Turns<'_> {
     fn dash(&mut self, narration: &Text, span: Span) -> Option<Diagnostic> {
         let rest = narration.key.strip_prefix(DASHES).filter(|_| narration.syntax != Syntax::Markup)?;
         let dash = &narration.key[..narration.key.len() - rest.len()];
-        let (meant, help) = if rest.starts_with('>') && narration.syntax != Syntax::Plain {
-            ("an option", "write `->` with a plain hyphen")
-        } else if self.speakers_before(span) >= 2
-            && rest.starts_with(|c: char| !c.is_numeric() && !DASHES.contains(&c))
+        if self.speakers_before(span) < 2
+            || !rest.starts_with(|c: char| !c.is_numeric() && !DASHES.contains(&c))
         {
-            ("the other speaker's turn", "write a plain `-`; word processors replace it as you type")
-        } else {
             return None;
-        };
-        let message = format!("`{dash}` is a typographic dash, so this line is narration and not {meant}");
+        }
+        let message = format!("`{dash}` is a typographic dash, so this line is narration and nobody's turn");
+        let help = "if somebody says it, type a plain `-`; word processors replace it as you type";
         let source = &self.node.source;
         Some(
             Diagnostic::warning("typographic-dash", source, narrowed(source, span, "", dash), message)

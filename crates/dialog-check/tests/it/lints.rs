@@ -158,7 +158,7 @@ fn ids_and_terms() {
 fn a_typographic_dash_is_suspect_only_where_a_hyphen_would_work() {
     assert_eq!(findings(&[("a.dlg", "@ann\n@bo\n— Hi.\n—5 degrees")]), ["typographic-dash 3 —"]);
     assert_eq!(findings(&[("a.dlg", "@ann\n@bo\n– Hi.")]), ["look-alike 3 –"]);
-    assert_eq!(twee(":: Start\n—> Leave"), ["typographic-dash 2 —"]);
+    assert_eq!(twee(":: Start\n@ann Hi.\n@bo Ho.\n— Hum."), ["typographic-dash 4 —"]);
     assert_eq!(twee(":: Start\n— Bonjour, dit-elle.\n@ann — Hi.\n@bo Ho."), CLEAN);
 }
 

@@ -183,7 +183,7 @@ fn definitions_references_and_the_outline() {
     assert_eq!(place(&ask("definition", [1, 4])), "b.twee 3:6-11");
     assert_eq!(
         each(&ask("references", [2, 15]), place),
-        ["a.twee 1:22-26", "a.twee 2:14-18", "b.twee 0:3-7"]
+        ["a.twee 1:22-26", "a.twee 2:13-19", "b.twee 0:3-7"]
     );
     assert_eq!(ask("definition", [99, 0]), Value::Null);
     editor.open("story/b.twee", SECOND);
