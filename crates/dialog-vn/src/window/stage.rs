@@ -77,9 +77,9 @@ impl<'a> Painter<'a> {
     /// A story with no pictures gets a quiet wash of the theme's colours rather than a void.
     fn backdrop(&mut self, stage: &StageView, area: Rect) {
         if stage.backgrounds.iter().all(|layer| layer.alpha < 1.0 || layer.offset != 0.0) {
-            let (panel, accent) = (self.ui.theme.panel.opaque(), self.ui.theme.accent);
-            let lift = panel.mix(self.ui.theme.text, 0.07);
-            self.ui.canvas.gradient(area, [lift, lift.mix(accent, 0.1), panel.mix(accent, 0.05), panel]);
+            let panel = self.ui.theme.panel.opaque();
+            let lift = panel.mix(self.ui.theme.text, 0.12);
+            self.ui.canvas.gradient(area, [lift, lift, panel, panel]);
         }
     }
 

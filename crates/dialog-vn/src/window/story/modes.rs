@@ -60,7 +60,7 @@ impl StoryView {
         let height = metrics.text_height() + 50.0;
         let rect = area.take_bottom(height).narrowed(metrics.width);
         ui.panel(rect, ui.theme.corner_radius, ui.theme.panel);
-        if let Some(name) = &line.name {
+        if let Some(name) = line.name.as_ref().filter(|name| !name.trim().is_empty()) {
             let format = Format::new(21.0).bold();
             let width = (ui.plain(name, format).width + 40.0).min(rect.w - 2.0 * metrics.padding);
             let plate =
