@@ -21,6 +21,8 @@ enum Command {
     New(commands::new::Args),
     /// Report every error and warning, and how old saves would fit
     Check(commands::check::Args),
+    /// Play every route, and report endings, errors, traps and lines that no play reaches
+    Explore(commands::explore::Args),
     /// Print the texts to translate, or update a language's catalog
     Extract(commands::extract::Args),
     /// Draw the story's nodes and the ways between them
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Command::Play(args) => commands::play::run(&args),
         Command::New(args) => commands::new::run(args),
         Command::Check(args) => commands::check::run(args),
+        Command::Explore(args) => commands::explore::run(&args),
         Command::Extract(args) => commands::extract::run(args),
         Command::Graph(args) => commands::graph::run(args),
         Command::Build(args) => commands::build::run(&args),

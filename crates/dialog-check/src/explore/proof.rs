@@ -17,7 +17,7 @@ use super::{
 
 /// How many looser stories are tried.
 const ATTEMPTS: usize = 4;
-/// How many states at one op are tested for being trapped.
+/// How many states at one op are tested for being trapped, and how many in all once the time is up.
 const SUSPECTS: usize = 16;
 
 pub(super) struct Proof<'a, 'p> {
@@ -40,7 +40,7 @@ impl<'a, 'p> Proof<'a, 'p> {
             flow.reachable(program, start)
         };
         let entrances = traps::entrances(program, &real.record).into_iter();
-        let traps = entrances.map(|state| traps::come_to_rest(program, start, &real.record, state)).collect();
+        let traps = entrances.map(|state| traps::come_to_rest(program, start, real, state)).collect();
         Self { program, start, real, is_possible, traps }
     }
 
@@ -108,10 +108,10 @@ impl<'a, 'p> Proof<'a, 'p> {
             };
             let count = tested.entry(op).or_default();
             *count += 1;
-            if *count > SUSPECTS || (*count > 1 && Instant::now() > budget.deadline) {
+            if *count > SUSPECTS || (roots.len() >= SUSPECTS && Instant::now() > budget.deadline) {
                 continue;
             }
-            match traps::come_to_rest(program, self.start, record, StateId(id)) {
+            match traps::come_to_rest(program, self.start, self.real, StateId(id)) {
                 Rest::Stopped(runner, op, route) => {
                     let mut twin = Runner::idle(loose_program.clone());
                     twin.rewind(runner.state());

@@ -1,9 +1,9 @@
 //! Finds the loops that play can never leave, and a route that stops inside each.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use dialog_core::{
-    Event, Host, Program, RunError, Runner, Value, limits,
+    Event, Host, Program, RunError, Runner, Type, Value, limits,
     program::{NodeId, OpId},
 };
 use foldhash::{HashMap, HashSet};
@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::{
     Route,
     graph::Graph,
-    search::{Record, StateId, plain, returned_type, scatter},
+    search::{Record, Search, StateId, plain, scatter},
 };
 
 /// How often a line of a loop is shown before its replay stops, and how often any other line is.
@@ -74,12 +74,19 @@ pub(super) enum Rest {
 pub(super) fn come_to_rest(
     program: &Arc<Program>,
     start: Option<NodeId>,
-    record: &Record,
+    search: &Search,
     state: StateId,
 ) -> Rest {
+    let record = &search.record;
     let given = record.route(state);
     let (at, waits) = record.states[state.0 as usize].at.unwrap_or_default();
-    let mut replay = Replay { program, route: given.clone(), op: at, rolls: 0, returns: 0 };
+    let mut replay = Replay {
+        functions: &search.analysis().functions,
+        route: given.clone(),
+        op: at,
+        rolls: 0,
+        returns: 0,
+    };
     let mut runner = Runner::idle(program.clone());
     // The runner took each of these values and answers when the route was found.
     let set = |runner: &mut Runner| {
@@ -132,7 +139,7 @@ pub(super) fn come_to_rest(
 
 /// Gives a route's rolls and host answers, and makes up and notes any further ones.
 struct Replay<'p> {
-    program: &'p Program,
+    functions: &'p BTreeMap<&'p str, Type>,
     route: Route,
     op: OpId,
     /// How many of each have been given.
@@ -143,9 +150,7 @@ struct Replay<'p> {
 impl Host for Replay<'_> {
     fn call(&mut self, function: &str, _: &[Value]) -> Option<Result<Value, String>> {
         if self.returns == self.route.returns.len() {
-            self.route
-                .returns
-                .push((function.into(), plain(returned_type(self.program, self.op, function)?)));
+            self.route.returns.push((function.into(), plain(*self.functions.get(function)?)));
         }
         self.returns += 1;
         self.route.returns.get(self.returns - 1).map(|(_, value)| Ok(value.clone()))

@@ -9,7 +9,7 @@ mod place;
 mod rewrite;
 pub(crate) mod tables;
 
-use std::{fmt, sync::OnceLock};
+use std::{collections::BTreeMap, fmt, sync::OnceLock};
 
 use ecow::EcoString;
 use foldhash::HashMap;
@@ -200,6 +200,15 @@ impl Program {
             .filter(|_| matches!(self.op(op), Op::Input { has_default: true, .. }))
             .map(|it| TextId(it.0 + 1));
         text.into_iter().chain(default).map(|text| self.tables.details(text))
+    }
+
+    /// Each host function that the story calls, with the type of its result.
+    pub fn host_functions(&self) -> BTreeMap<&str, Type> {
+        let calls = self.tables.code.iter().filter_map(|instr| match *instr {
+            Instr::Host { name, returns, .. } => Some((self.name(name), returns)),
+            _ => None,
+        });
+        calls.collect()
     }
 
     /// Every variable, locals included.

@@ -1,5 +1,6 @@
 //! The features that have a speed target of their own. One module each.
 
+mod explore;
 mod map_events;
 mod merge;
 mod parsers;
@@ -19,6 +20,7 @@ type Feature = (&'static str, fn() -> Result<Vec<Row>>);
 
 const ALL: &[Feature] = &[
     // One a line.
+    ("explore", explore::measure),
     ("map-events", map_events::measure),
     ("merge", merge::measure),
     ("parsers", parsers::measure),

@@ -11,8 +11,10 @@ mod slots;
 mod trie;
 mod window;
 
+use std::collections::BTreeMap;
+
 use dialog_core::{
-    Program,
+    Program, Type,
     program::{OpId, Scope},
 };
 
@@ -33,6 +35,7 @@ const FREE_PASSES: usize = 8;
 
 pub(super) struct Analysis<'p> {
     pub program: &'p Program,
+    pub functions: BTreeMap<&'p str, Type>,
     pub flow: Flow,
     pub slots: Slots<'p>,
     pub effects: Effects,
@@ -62,6 +65,7 @@ impl<'p> Analysis<'p> {
         let (effects, slots) = Effects::new(program, &flow);
         let mut this = Self {
             program,
+            functions: program.host_functions(),
             trie: Trie::new(slots.len()),
             needs: vec![Needs::default(); flow.graph.len()],
             overall: vec![Window::NONE; slots.len()],

@@ -1,16 +1,13 @@
 //! Stands in for the player, the dice and the game, and gives each combination of their answers in turn.
 
 use dialog_core::{
-    Host, Program, Type, Value,
-    program::{Instr, Op, OpId, Scope},
+    Host, Type, Value,
+    program::{Op, OpId, Scope},
 };
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::samples::{Asker, Samples, plain};
-use crate::explore::{
-    analysis::{Analysis, instrs},
-    route::Step,
-};
+use crate::explore::{analysis::Analysis, route::Step};
 
 /// The most outcomes of one draw that are all tried.
 const OUTCOMES: i64 = 4096;
@@ -133,7 +130,7 @@ impl<'p> Chooser<'p> {
 
 impl Host for Chooser<'_> {
     fn call(&mut self, function: &str, _: &[Value]) -> Option<Result<Value, String>> {
-        let value = self.unknown(returned_type(self.analysis.program, self.op, function)?);
+        let value = self.unknown(*self.analysis.functions.get(function)?);
         self.steps.push(Step::Return(Box::new((function.into(), value.clone()))));
         Some(Ok(value))
     }
@@ -164,14 +161,6 @@ impl Host for Chooser<'_> {
             self.doubt(Doubt::Unknown);
         }
     }
-}
-
-/// The type of a host function that an op calls.
-pub(crate) fn returned_type(program: &Program, op: OpId, function: &str) -> Option<Type> {
-    instrs(program, op).find_map(|instr| match instr {
-        Instr::Host { name, returns, .. } if program.name(name) == function => Some(returns),
-        _ => None,
-    })
 }
 
 /// The `index`th of a fixed run of numbers that look random.

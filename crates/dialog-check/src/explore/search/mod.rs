@@ -25,7 +25,7 @@ use self::{
     variety::Variety,
 };
 pub(super) use self::{
-    chooser::{Doubt, returned_type, scatter},
+    chooser::{Doubt, scatter},
     record::{Record, StateId},
     samples::plain,
 };

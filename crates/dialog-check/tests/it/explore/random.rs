@@ -22,6 +22,9 @@ fn compare(seeds: std::ops::Range<u64>, limit: usize) {
     // Each kind of finding has to turn up, or the comparison shows nothing.
     let mut counts = [0; 6];
     for seed in seeds.clone() {
+        if seed % 500 == 0 {
+            println!("story {seed}: {counts:?}");
+        }
         let (config, script) = generate::story(seed);
         let program = compile(config, &script);
         let has_host = script.contains("$hosted");

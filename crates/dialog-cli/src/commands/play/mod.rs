@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use dialog_core::Game;
 use dialog_vn::{FolderStorage, Playthrough};
 
+pub(crate) use self::opening::find_node;
 use self::{opening::Opening, route::Route, watch::Watch, window::Outcome};
 use crate::{failure::Failure, output, target::ReadOptions};
 

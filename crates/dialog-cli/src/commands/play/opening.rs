@@ -1,8 +1,13 @@
 //! The flags that say where and how a game begins.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{HashMap, VecDeque},
+    path::{Path, PathBuf},
+};
 
-use dialog_core::{Fit, Host, Locale, Program, Stored, Suggester, Type, Value, limits, read_at_most};
+use dialog_core::{
+    Fit, Host, Locale, Program, Stored, Suggester, Type, Value, limits, program::NodeId, read_at_most,
+};
 use dialog_vn::{Playthrough, SavedGame, Start};
 
 use crate::{failure::Failure, output};
@@ -27,13 +32,25 @@ pub(super) struct Opening {
     /// Decide the outcomes of the first random rolls
     #[arg(long, value_name = "N,N", value_delimiter = ',', allow_hyphen_values = true)]
     rolls: Vec<i64>,
+    /// Answer the next call of one of the game's functions; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    returns: Vec<String>,
 }
 
-struct Rolls(std::vec::IntoIter<i64>);
+/// Stands in for chance and for the game.
+struct Answers {
+    rolls: std::vec::IntoIter<i64>,
+    /// By function.
+    returns: HashMap<String, VecDeque<Value>>,
+}
 
-impl Host for Rolls {
+impl Host for Answers {
+    fn call(&mut self, function: &str, _: &[Value]) -> Option<Result<Value, String>> {
+        self.returns.get_mut(function)?.pop_front().map(Ok)
+    }
+
     fn roll(&mut self, low: i64, high: i64) -> Option<i64> {
-        let roll = self.0.next()?;
+        let roll = self.rolls.next()?;
         if !(low..=high).contains(&roll) {
             output::warning(format_args!(
                 "--rolls gives {roll} for a roll from {low} to {high}, so chance decides"
@@ -53,7 +70,7 @@ impl Opening {
         self.seed.unwrap_or(0)
     }
 
-    /// Sets the language and the rolls.
+    /// Sets the language, the rolls and the functions' answers.
     pub(super) fn prepare(&self, play: &mut Playthrough) -> Result<(), Failure> {
         if let Some(locale) = &self.lang {
             let offered = play.game().languages();
@@ -66,8 +83,20 @@ impl Opening {
             }
             play.use_language(play.game().language(locale)?);
         }
-        if !self.rolls.is_empty() {
-            play.set_host(Rolls(self.rolls.clone().into_iter()));
+        if !self.rolls.is_empty() || !self.returns.is_empty() {
+            let (functions, mut returns) =
+                (play.game().program().host_functions(), HashMap::<_, VecDeque<_>>::new());
+            let kind = |name: &str| {
+                functions
+                    .get(name)
+                    .copied()
+                    .ok_or_else(|| unknown("function", name, functions.keys().copied()))
+            };
+            for answer in &self.returns {
+                let (name, value) = named_value("--returns", answer, kind)?;
+                returns.entry(name).or_default().push_back(value);
+            }
+            play.set_host(Answers { rolls: self.rolls.clone().into_iter(), returns });
         }
         Ok(())
     }
@@ -90,9 +119,7 @@ impl Opening {
                 .map_err(refused)?;
             return play.restore(read_save(path)?).map(Some).map_err(|error| cannot_load(path, error));
         }
-        if let Some(node) = self.start.as_deref().filter(|node| program.node(node).is_none()) {
-            return Err(unknown("node", node, program.nodes().map(|node| program.node_name(node))));
-        }
+        self.start.as_deref().map(|node| find_node(&program, node)).transpose()?;
         let start = Start { node: self.start.clone(), seed: self.seed.or(default_seed), variables };
         play.start_with(&start).map(|()| None).map_err(refused)
     }
@@ -107,15 +134,29 @@ fn cannot_load(path: &Path, reason: impl std::fmt::Display) -> Failure {
     Failure::Files(format!("cannot load {}: {reason}", path.display()))
 }
 
-/// Reads `NAME=VALUE`, the value as the variable's own type.
+pub(crate) fn find_node(program: &Program, name: &str) -> Result<NodeId, Failure> {
+    program
+        .node(name)
+        .ok_or_else(|| unknown("node", name, program.nodes().map(|node| program.node_name(node))))
+}
+
 fn assignment(program: &Program, setting: &str) -> Result<(String, Value), Failure> {
-    let wrong = |why: &str| Failure::Usage(format!("`--set {setting}` {why}"));
+    named_value("--set", setting, |name| {
+        let kind = program.variable(name).map(|id| program.variable_info(id).kind);
+        kind.ok_or_else(|| unknown("variable", name, program.variables().map(|it| it.name)))
+    })
+}
+
+/// Reads `NAME=VALUE`, the value as the type that goes with the name.
+fn named_value(
+    flag: &str,
+    setting: &str,
+    kind: impl Fn(&str) -> Result<Type, Failure>,
+) -> Result<(String, Value), Failure> {
+    let wrong = |why: &str| Failure::Usage(format!("`{flag} {setting}` {why}"));
     let (name, text) = setting.split_once('=').ok_or_else(|| wrong("has no value; write NAME=VALUE"))?;
     let name = name.trim().trim_start_matches('$');
-    let variable = program
-        .variable(name)
-        .ok_or_else(|| unknown("variable", name, program.variables().map(|it| it.name)))?;
-    let value = match program.variable_info(variable).kind {
+    let value = match kind(name)? {
         Type::Bool => {
             Value::Bool(text.trim().to_lowercase().parse().map_err(|_| wrong("needs `true` or `false`"))?)
         }
