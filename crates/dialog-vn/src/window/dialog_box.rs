@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dialog_core::{Refusal, RunError};
+use dialog_core::{Dialog, Refusal, RunError};
 
 use super::{WindowError, backend::Backend, input::Input, story::StoryView, ui::Ui};
 use crate::{Phase, Playthrough, Theme};
@@ -50,6 +50,12 @@ impl DialogBox {
         self.backend.inputs();
         (self.last_frame, self.failed) = (self.backend.now(), false);
         self.play.start_at(node)
+    }
+
+    /// Starts the dialog tree of this name, in a playthrough made from its [`Manager`](dialog_core::Manager)'s
+    /// program.
+    pub fn run_dialog(&mut self, name: &str) -> Result<(), Refusal> {
+        self.open(&Dialog::entry(name))
     }
 
     /// Whether a conversation is running. The game should leave the keyboard and mouse alone meanwhile.

@@ -18,11 +18,16 @@ struct Reader {
 }
 
 impl Reader {
-    fn with_files(files: &[(&str, &[u8])]) -> Self {
-        let mut app = App::new(Playthrough::new(game(files)), Theme::default(), Box::new(|_| "today".into()));
+    fn of(play: Playthrough) -> Self {
+        let mut app = App::new(play, Theme::default(), Box::new(|_| "today".into()));
         app.ui.shown = Some(Vec::new());
         let mut reader = Self { app, pixels: [1280.0, 720.0] };
         reader.send([]);
+        reader
+    }
+
+    fn with_files(files: &[(&str, &[u8])]) -> Self {
+        let mut reader = Self::of(Playthrough::new(game(files)));
         reader.keys([Key::Enter]);
         reader
     }
@@ -95,6 +100,22 @@ fn enter_alone_picks_no_option_and_arrows_pass_over_grey_ones() {
     assert_eq!(reader.app.play.phase(), Phase::Menu);
     reader.keys([Key::Down, Key::Down, Key::Enter]);
     assert!(reader.sees("Third."));
+}
+
+#[test]
+fn a_dialog_tree_shows_one_line_a_click_and_then_its_choices() {
+    use dialog_core::{Declarations, Dialog, DialogChoice, DialogNode, Manager};
+    let node = DialogNode::new("hello").say("dex", "You again.").narrate("He sighs.");
+    let mut dialogs = Manager::new();
+    dialogs.register(Dialog::new("dex").with_node(node.choice(DialogChoice::new("Bye.").end()))).unwrap();
+    let mut play = Playthrough::new(dialogs.compile(&Declarations::default()).unwrap());
+    play.start_at(&Dialog::entry("dex")).unwrap();
+    let mut reader = Reader::of(play);
+    reader.click("You again.");
+    assert!(!reader.sees("Bye."));
+    reader.click("He sighs.");
+    reader.click("Bye.");
+    assert_eq!(reader.app.play.phase(), Phase::Ended);
 }
 
 #[test]

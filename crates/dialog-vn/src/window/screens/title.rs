@@ -47,29 +47,31 @@ fn column(ui: &mut Ui, play: &Playthrough, latest: Option<Slot>) -> Option<Actio
         ui.canvas.gradient(Rect { x, w: 260.0, ..view }, [from, to, to, from]);
     }
     let margin = (view.w * 0.07).min(110.0);
-    let align = if ui.rtl { Align::End } else { Align::Start };
-    let mut column = ui.flip(Rect::new(margin, 48.0, (view.w - 2.0 * margin).min(540.0), view.h - 104.0));
+    let width = (view.w - 2.0 * margin).min(if ui.rtl { 400.0 } else { 540.0 });
+    let mut column = ui.flip(Rect::new(margin, 48.0, width, view.h - 104.0));
     let mut menu = column.take_bottom(ROW * items.len() as f32);
     if ui.theme.show_title {
-        heading(ui, game_title(play), column.inset(0.0, 20.0), align);
+        heading(ui, game_title(play), column.inset(0.0, 20.0));
     }
 
     let mut action = None;
-    let row = ui.flip(Rect { x: margin - 20.0, w: 290.0, ..menu });
+    let row = Rect { x: menu.x - 20.0, w: 290.0, ..menu };
     ui.controls.prefer_next();
     for (label, picked) in items {
         let rect = Rect { y: menu.take_top(ROW).y, h: ROW, ..row };
         let response = ui.control(rect);
         let ink = if response.lit { ui.key_cap(rect.inset(0.0, 2.0), true) } else { ui.theme.text };
-        ui.label(&ui.words(label), rect.inset(20.0, 0.0), Format::new(24.0), align, ink);
+        ui.label(&ui.words(label), rect.inset(20.0, 0.0), Format::new(24.0), Align::Start, ink);
         action = action.or(response.clicked.then_some(picked));
     }
     action
 }
 
 /// Writes the title as large as fits, with a rule under it.
-fn heading(ui: &mut Ui, title: &str, room: Rect, align: Align) {
-    let mut format = Format::new(68.0).bold().role(Role::Title).leading(1.16).wrap(room.w);
+fn heading(ui: &mut Ui, title: &str, room: Rect) {
+    // Arabic reaches far above and below its line.
+    let leading = if ui.rtl { 1.42 } else { 1.16 };
+    let mut format = Format::new(68.0).bold().role(Role::Title).leading(leading).wrap(room.w);
     let longest_word = title.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
     let mut text = ui.plain(title, format);
     while format.size > 24.0 && (text.height > room.h - 30.0 || is_split(ui, longest_word, format)) {
@@ -77,9 +79,8 @@ fn heading(ui: &mut Ui, title: &str, room: Rect, align: Align) {
         text = ui.plain(title, format);
     }
     let rect = Rect { y: room.y + (room.h - text.height - 30.0) * 0.45, ..room };
-    ui.write(&text, rect, align, ui.theme.text);
-    let x = if align == Align::Start { rect.x + 4.0 } else { rect.right() - 68.0 };
-    ui.rounded(Rect::new(x, rect.y + text.height + 22.0, 64.0, 4.0), 2.0, ui.theme.accent);
+    ui.write(&text, rect, Align::Start, ui.theme.text);
+    ui.rounded(Rect::new(rect.x + 4.0, rect.y + text.height + 22.0, 64.0, 4.0), 2.0, ui.theme.accent);
 }
 
 /// A long word, or a title with no spaces, is better a little smaller than broken in two.
