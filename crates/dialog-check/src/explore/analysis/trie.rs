@@ -16,9 +16,16 @@ const WIDTH: usize = 1 << BITS;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Needs(u32);
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Branch {
+    children: [u32; WIDTH],
+    /// How many slots below it have a window.
+    len: u32,
+}
+
 pub(crate) struct Trie {
     /// At level 0 the children are ids of windows. Id 0 is empty at every level.
-    branches: Interner<[u32; WIDTH]>,
+    branches: Interner<Branch>,
     windows: Interner<Window>,
     joins: HashMap<(u32, u32, u32), u32>,
     levels: u32,
@@ -26,12 +33,12 @@ pub(crate) struct Trie {
 
 impl Trie {
     pub(crate) fn new(slots: usize) -> Self {
-        let (branches, windows) = (Interner::new([0; WIDTH]), Interner::new(Window::NONE));
+        let (branches, windows) = (Interner::new(Branch::default()), Interner::new(Window::NONE));
         Self { branches, windows, joins: HashMap::default(), levels: slots.max(1).ilog2() / BITS + 1 }
     }
 
     pub(crate) fn get(&self, needs: Needs, slot: Slot) -> Window {
-        let step = |id, level| self.branches.get(id)[digit(slot, level)];
+        let step = |id, level| self.children(id)[digit(slot, level)];
         self.windows.get((0..self.levels).rev().fold(needs.0, step))
     }
 
@@ -45,9 +52,9 @@ impl Trie {
 
     fn set_below(&mut self, id: u32, levels: u32, slot: Slot, window: u32) -> u32 {
         let Some(level) = levels.checked_sub(1) else { return window };
-        let mut children = self.branches.get(id);
+        let mut children = self.children(id);
         children[digit(slot, level)] = self.set_below(children[digit(slot, level)], level, slot, window);
-        self.branches.id(children)
+        self.branch(children, level)
     }
 
     /// What either needs.
@@ -66,9 +73,9 @@ impl Trie {
         if let Some(&known) = self.joins.get(&(a, b, level)) {
             return known;
         }
-        let (left, right) = (self.branches.get(a), self.branches.get(b));
+        let (left, right) = (self.children(a), self.children(b));
         let children = std::array::from_fn(|index| self.join_below(left[index], right[index], level));
-        let joined = self.branches.id(children);
+        let joined = self.branch(children, level);
         self.joins.insert((a, b, level), joined);
         joined
     }
@@ -89,11 +96,25 @@ impl Trie {
         let Some(level) = levels.checked_sub(1) else {
             return visit(Slot(path), self.windows.get(from), self.windows.get(to));
         };
-        for (digit, (from, to)) in (0..).zip(self.branches.get(from).into_iter().zip(self.branches.get(to))) {
+        for (digit, (from, to)) in (0..).zip(self.children(from).into_iter().zip(self.children(to))) {
             if from != to {
                 self.differences_below(from, to, level, path << BITS | digit, visit);
             }
         }
+    }
+
+    /// How many slots are needed.
+    pub(crate) fn len(&self, needs: Needs) -> u32 {
+        self.branches.get(needs.0).len
+    }
+
+    fn children(&self, id: u32) -> [u32; WIDTH] {
+        self.branches.get(id).children
+    }
+
+    fn branch(&mut self, children: [u32; WIDTH], level: u32) -> u32 {
+        let len = |&id: &u32| if level == 0 { id.min(1) } else { self.branches.get(id).len };
+        self.branches.id(Branch { children, len: children.iter().map(len).sum() })
     }
 
     /// About how much memory it takes.

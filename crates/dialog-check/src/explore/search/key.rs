@@ -55,6 +55,10 @@ impl Hasher {
             analysis.trie.join(all, own)
         });
         let analysis = &*analysis;
+        // Where most of the parent's terms would have to be taken out, it is quicker to begin again.
+        if analysis.trie.len(needs) < analysis.trie.len(digest.needs) / 2 {
+            *digest = Digest::keeping(digest.kept);
+        }
         self.own_bytes = 0;
         if let Some(parent) = parent {
             self.find_changes(analysis, runner, parent);
@@ -88,8 +92,8 @@ impl Hasher {
     }
 
     fn find_changes(&mut self, analysis: &Analysis, runner: &Runner, parent: &Runner) {
-        // What core's tries copy for a change, roughly.
-        const VARIABLE: usize = 700;
+        // What the runner copies for a change and what that keeps alive of earlier states, as measured.
+        const VARIABLE: usize = 1400;
         const COUNT: usize = 300;
         const ENTRY: usize = 48;
         self.changed.clear();
