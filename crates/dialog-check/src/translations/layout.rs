@@ -46,7 +46,8 @@ impl<'a> Layout<'a> {
 
     pub(super) fn add(&mut self, message: &Message<'_>, outline: Outline, spot: Spot<'a>) {
         // The built-in font has all of ASCII.
-        for character in outline.letters.chars().filter(|it| !it.is_ascii() && !it.is_whitespace()) {
+        let letters = if outline.letters.is_ascii() { "" } else { &outline.letters };
+        for character in letters.chars().filter(|it| !it.is_ascii() && !it.is_whitespace()) {
             self.characters.entry(character).or_insert(spot);
         }
         if matches!(message.kind, MessageKind::Line { in_box: true, .. }) {

@@ -135,14 +135,16 @@ impl<H: Host + ?Sized> Machine<'_, H> {
     }
 
     fn join(&mut self, left: Value, right: Value) -> Result<Value, Fault> {
-        let (mut left, right) = (left.into_words(), right.into_words());
+        let (left, right) = (left.into_words(), right.into_words());
         if left.len() + right.len() > limits::STRING_BYTES {
             return Err(Fault::TextTooLong);
         }
         // Copying a long text counts as many steps, so that a loop which does it is stopped as soon as any other.
-        self.work.silent_steps = self.work.silent_steps.saturating_add((left.len() / 4096) as u32);
-        left.append(&right);
-        Ok(Value::Text(left))
+        self.work.silent_steps = self.work.silent_steps.saturating_add((left.len() / 256) as u32);
+        let mut joined = Words::from(ecow::EcoString::with_capacity(left.len() + right.len()));
+        joined.append(&left);
+        joined.append(&right);
+        Ok(Value::Text(joined))
     }
 
     fn builtin(&mut self, function: Function, args: &[Value]) -> Result<Value, Fault> {

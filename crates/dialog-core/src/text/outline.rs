@@ -36,6 +36,13 @@ impl Text {
         language: &Language,
         program: &Program,
     ) -> Result<Outline, InvalidTranslation> {
+        if self.template.is_none() && wording == self.key.as_str() {
+            return Ok(Outline {
+                letters: wording.into(),
+                longest: StyledText::plain(wording),
+                ..Outline::default()
+            });
+        }
         let args = self.template.as_ref().map_or(&[][..], |template| &template.args);
         let names = args.iter().map(|arg| arg.name.as_str());
         let parts = bind_translation(wording, self.syntax, names, || program.has_variables())?;

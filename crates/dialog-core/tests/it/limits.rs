@@ -73,6 +73,7 @@ fn silent_steps() {
     let endless = Some(Fault::EndlessLoop(vec!["Start".into()]));
     assert_eq!(rounds(limits::SILENT_STEPS / 3 + 1), endless);
     assert_eq!(fault(":: Start\n<<shake>><<goto \"Start\">>"), endless);
+    assert_eq!(fault(":: Start\n<<set $s += \"grows\">><<goto \"Start\">>"), endless);
     let init = crate::play::compile(":: StoryInit\nUnseen.\n<<goto \"StoryInit\">>");
     assert_eq!(Runner::new(init).unwrap_err().fault, Fault::EndlessLoop(vec!["StoryInit".into()]));
 }
