@@ -9,13 +9,10 @@ impl Source {
         if bytes.len() > limits::FILE_BYTES {
             return Err(too_large(name));
         }
-        let (text, is_malformed) = match &bytes[..] {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => match String::from_utf8(bytes) {
-                Ok(text) => (text, false),
-                Err(error) => (String::from_utf8_lossy(error.as_bytes()).into(), true),
-            },
+        let (text, is_malformed) = match encoding_rs::UTF_8.decode(&bytes) {
+            (std::borrow::Cow::Owned(text), _, is_malformed) => (text, is_malformed),
+            // The bytes are the text already, so they are not copied.
+            _ => (String::from_utf8(bytes).unwrap_or_default(), false),
         };
         let source = Self::new(name, text);
         // No text has a NUL in it, but UTF-16 without its mark has many.
@@ -37,14 +34,6 @@ impl Source {
             Err(error) => Err(whole_file("unreadable", &name, format!("this file cannot be read: {error}"))),
         }
     }
-}
-
-/// The text, with U+FFFD for what is malformed, and whether anything is.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let (pairs, odd) = bytes.as_chunks();
-    // A byte that is left over is as wrong as half a surrogate pair.
-    let units: Vec<_> = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| 0xd800)).collect();
-    String::from_utf16(&units).map_or_else(|_| (String::from_utf16_lossy(&units), true), |text| (text, false))
 }
 
 fn too_large(name: &str) -> Diagnostic {
