@@ -24,7 +24,7 @@ pub(crate) fn test(sh: &Shell, no_skip: bool) -> Result<()> {
 pub(crate) fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --workspace --all-targets -- --deny warnings").run()?;
-    for package in ["dialog-core", "dialog-vn"] {
+    for package in ["dialog-core", "dialog-rpg", "dialog-vn"] {
         cmd!(sh, "cargo check --package {package} --no-default-features").run()?;
     }
     cmd!(sh, "cargo doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "--deny warnings").run()?;

@@ -103,7 +103,7 @@ pub(super) trait Paint: Sized {
     fn fade(self, alpha: f32) -> Self;
     fn opaque(self) -> Self;
     fn mix(self, other: Self, share: f32) -> Self;
-    fn is_dark(self) -> bool;
+    fn is_dark(&self) -> bool;
     /// Near-black or white, whichever reads better on this colour.
     fn contrasting(self) -> Self;
 }
@@ -126,7 +126,7 @@ impl Paint for Color {
         self
     }
 
-    fn is_dark(self) -> bool {
+    fn is_dark(&self) -> bool {
         let [r, g, b, _] = self.0.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
         0.2126 * r + 0.7152 * g + 0.0722 * b < 0.2
     }

@@ -64,6 +64,7 @@ fn edit(dlg: &Path, folder: &Path) -> Result<f64> {
     let project = Project::open(folder, None)?;
     let (script, _) = project.scripts.first().context("the story has no script")?;
     let uri = url::Url::from_file_path(script.name()).map_err(|()| anyhow!("the path is not absolute"))?;
+    let uri = uri.as_str();
     let mut server = Command::new(dlg).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut input, output) = server.stdin.take().zip(server.stdout.take()).context("no pipes")?;
     let mut output = BufReader::new(output);
