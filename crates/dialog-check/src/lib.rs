@@ -28,6 +28,6 @@ mod translations;
 pub use crate::{
     graph::Graph,
     lints::{Checked, check},
-    patch::{Fate, SavePoint, refusals, save_points},
+    patch::{Fate, SavePoint, dropped_variables, refusals, save_points},
     translations::{Measure, Overflow, check_translations},
 };

@@ -1,8 +1,8 @@
 //! Says how the saves of a released story would fit a later draft of it.
 
 use dialog_core::{
-    Diagnostics, Fit, Program,
-    program::{NodeId, Op, OpId, Place},
+    Diagnostic, Diagnostics, Fit, Program, Severity,
+    program::{NodeId, Op, OpId, Place, Scope},
 };
 
 /// A place in the released story where a player may have saved.
@@ -67,6 +67,29 @@ pub fn refusals(points: &[SavePoint]) -> Diagnostics {
             .help(help)
     };
     firsts.map(error).collect()
+}
+
+/// A warning for each variable of the released version whose saved value the patched one would drop.
+pub fn dropped_variables(released: &Program, patched: &Program) -> Diagnostics {
+    let mut dropped: Vec<_> = released
+        .variables()
+        .map(|it| !matches!(it.scope, Scope::Local(_)) && patched.variable(it.name).is_none())
+        .collect();
+    let warning = |op| {
+        let (Op::Set { variable, .. } | Op::Input { variable, .. }) = released.op(op) else { return None };
+        std::mem::take(&mut dropped[variable.index()]).then(|| {
+            let message = format!(
+                "saves hold `${}`, and the new version has no such variable",
+                released.variable_info(variable).name
+            );
+            let help = "if it was renamed, keep the old name, or have the game call `Save::rename_variable`";
+            Diagnostic {
+                severity: Severity::Warning,
+                ..released.place(op).error("dropped-variable", message).help(help)
+            }
+        })
+    };
+    released.nodes().flat_map(|node| released.node_ops(node)).filter_map(warning).collect()
 }
 
 /// What a player who saves at an op is looking at, if play can rest there.

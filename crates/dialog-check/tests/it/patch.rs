@@ -56,3 +56,14 @@ fn a_lost_node_is_one_error_even_if_it_only_called_another() {
         refusals(&save_points(&released, &program(":: Start\n<<goto Shop>>\n:: Shop\nBuy?").unwrap()));
     assert_eq!(errors.iter().map(|error| error.line()).collect::<Vec<_>>(), [4, 8]);
 }
+
+#[test]
+fn a_renamed_variable_is_reported_once() {
+    let released = program(":: Start\n<<set $gold to 1, $hp to 2, _t to 3>>\n<<set $gold++>>").unwrap();
+    let dropped = dialog_check::dropped_variables(
+        &released,
+        &program(":: Start\n<<set $cash to 1, $hp to 2>>").unwrap(),
+    );
+    assert_eq!(dropped.len(), 1);
+    assert_eq!(dropped[0].message, "saves hold `$gold`, and the new version has no such variable");
+}

@@ -58,6 +58,11 @@ impl<'a> Compiler<'a> {
                     self.check_condition(kind, first);
                 }
                 for (operator, operand) in rest {
+                    if matches!(operator, Operator::And | Operator::Or)
+                        && self.is_half_a_comparison(first, *operator, operand)
+                    {
+                        continue;
+                    }
                     kind = self.operation(kind, span, *operator, operand);
                     span = span.to(operand.span);
                 }
@@ -235,6 +240,19 @@ impl<'a> Compiler<'a> {
         None
     }
 
+    /// Reports the `3` of `$n is 2 or 3`, which would be true whatever `$n` is.
+    fn is_half_a_comparison(&mut self, first: &Expr, operator: Operator, operand: &Expr) -> bool {
+        let (ExprKind::Chain(subject, rest), ExprKind::Literal(Value::Number(_) | Value::Text(_))) =
+            (&first.kind, &operand.kind)
+        else {
+            return false;
+        };
+        let [(test @ (Operator::Equal | Operator::NotEqual), _)] = rest.as_slice() else { return false };
+        let help = format!("write the comparison again: `{first} {operator} {subject} {test} {operand}`");
+        self.error("type", operand.span, format!("`{operand}` is not compared with anything"), help);
+        true
+    }
+
     fn check_condition(&mut self, kind: Option<Type>, expr: &Expr) {
         if kind == Some(Type::Text) {
             let help = format!("to test for an empty text, write `{expr} isnot \"\"`");
@@ -249,7 +267,11 @@ impl<'a> Compiler<'a> {
 
     fn check(&mut self, kind: Option<Type>, wanted: Type, span: Span, asker: &str) {
         if let Some(kind) = kind.filter(|&kind| kind != wanted) {
-            let help = "a variable keeps the type of the value that is first stored in it";
+            let help = if asker == "a count of items" {
+                "put an item's name in quotes if it has a space in it"
+            } else {
+                "a variable keeps the type of the value that is first stored in it"
+            };
             self.error("type", span, format!("{asker} needs {wanted}, but this is {kind}"), help);
         }
     }

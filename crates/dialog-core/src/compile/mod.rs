@@ -159,7 +159,13 @@ impl<'a> Compiler<'a> {
 
     fn emit_node(&mut self, id: NodeId, node: &'a Node) {
         if self.sources.last() != Some(&node.source) {
+            // A line of script is about one op and one text, so these seldom have to grow.
+            let lines = node.source.line_starts().len();
             self.tables.text.reserve(node.source.text().len());
+            self.tables.ops.reserve(lines + lines / 4);
+            self.tables.texts.reserve(lines);
+            self.tables.fingerprints.reserve(lines + lines / 4);
+            self.tables.offsets.reserve(lines + lines / 4);
             let name = self.tables.add_str(node.source.name());
             self.tables.files.push(FileEntry { name, line_starts: node.source.line_starts().to_vec() });
             self.sources.push(node.source.clone());

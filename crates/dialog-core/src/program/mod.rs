@@ -4,6 +4,7 @@
 //! that it came from.
 
 mod code;
+mod entrances;
 pub(crate) mod fingerprint;
 mod place;
 mod rewrite;
@@ -33,6 +34,7 @@ pub struct Program {
     nodes_by_name: OnceLock<HashMap<EcoString, NodeId>>,
     variables_by_name: OnceLock<HashMap<(Option<NodeId>, EcoString), VariableId>>,
     by_fingerprint: OnceLock<Vec<(u32, OpId)>>,
+    entrances: OnceLock<Vec<entrances::Entrances>>,
 }
 
 /// What a program knows of a variable.
@@ -53,8 +55,8 @@ pub struct VariableInfo<'a> {
 impl Program {
     pub(crate) fn new(tables: Tables, sources: Vec<Source>) -> Self {
         let language = tables.str(tables.language).parse().unwrap_or_default();
-        let (nodes_by_name, variables_by_name, by_fingerprint) = Default::default();
-        Self { tables, language, sources, nodes_by_name, variables_by_name, by_fingerprint }
+        let (nodes_by_name, variables_by_name, by_fingerprint, entrances) = Default::default();
+        Self { tables, language, sources, nodes_by_name, variables_by_name, by_fingerprint, entrances }
     }
 
     /// What the story calls itself.

@@ -111,6 +111,11 @@ impl Anchor {
         }
     }
 
+    /// Whether its op was a call or an include of this node.
+    pub(super) fn is_call_to(&self, node: &str) -> bool {
+        self.fingerprint == Kind::Call.fingerprint(node)
+    }
+
     pub(super) fn land(&self, finder: &NodeFinder<'_>) -> Option<Landing> {
         let program = finder.program;
         let unchanged = finder.unchanged(&self.node, self.node_hash);

@@ -2,6 +2,7 @@
 
 mod align;
 mod anchor;
+mod frames;
 mod lines;
 mod links;
 mod marks;

@@ -5,14 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Fit, FitError,
-    anchor::{Anchor, Landing},
-    links::{self, SavedOffer},
+    anchor::Landing,
+    frames::{self, SavedFrame},
+    links::SavedOffer,
     nodes::NodeFinder,
 };
 use crate::{
-    Program, Runner, Value, limits,
-    program::{Op, OpId, Scope},
-    run::state::{Cursor, Frame, Status},
+    Program, Runner, Value,
+    program::{Op, OpId},
+    run::state::{Cursor, Status},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,19 +22,6 @@ pub(super) struct SavedScript {
     /// Outermost first. A script that has ended has none.
     frames: Vec<SavedFrame>,
     waiting: Waiting,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct SavedFrame {
-    anchor: Anchor,
-    /// Whether the anchored op, a call or a command, has run.
-    is_past: bool,
-    included: bool,
-    links: Vec<SavedOffer>,
-    known_links: Vec<u32>,
-    /// The node, name and value of each.
-    locals: Vec<(EcoString, EcoString, Value)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,15 +63,10 @@ impl SavedScript {
         finder: &NodeFinder<'_>,
         scratch: &mut Runner,
     ) -> Result<(Cursor, Fit), FitError> {
-        let Some((innermost, callers)) = self.frames.split_last() else {
+        let (mut callers, landing) = frames::restore(&self.frames, finder, scratch)?;
+        let (program, Some((mut frame, landing))) = (finder.program, callers.pop().zip(landing)) else {
             return Ok((Cursor::default(), Fit::Exact));
         };
-        let program = finder.program;
-        let callers =
-            callers.iter().take(limits::CALL_DEPTH).map(|frame| Ok(frame.restore(finder, scratch)?.0));
-        let callers = callers.collect::<Result<EcoVec<_>, _>>()?;
-        let (mut frame, landing) = innermost.restore(finder, scratch)?;
-        frame.included &= !callers.is_empty();
         let status = match (&self.waiting, program.op(frame.at)) {
             _ if !landing.is_exact() => Status::Ready,
             (Waiting::Line(args), op @ (Op::Narrate { text } | Op::Say { text, .. })) => {
@@ -125,70 +108,10 @@ impl SavedScript {
     }
 
     pub(super) fn node_names(&mut self) -> Vec<&mut EcoString> {
-        let mut names = Vec::new();
-        for SavedFrame { anchor, links, locals, .. } in &mut self.frames {
-            names.push(&mut anchor.node);
-            names.extend(
-                links
-                    .iter_mut()
-                    .map(|link| &mut link.node)
-                    .chain(locals.iter_mut().map(|local| &mut local.0)),
-            );
-        }
+        let mut names: Vec<_> = self.frames.iter_mut().flat_map(SavedFrame::node_names).collect();
         if let Waiting::Options(offers) = &mut self.waiting {
             names.extend(offers.iter_mut().map(|offer| &mut offer.node));
         }
         names
-    }
-}
-
-impl SavedFrame {
-    fn new(program: &Program, frame: &Frame, is_past: bool) -> Self {
-        let is_past = is_past && frame.at > program.entry(program.node_of(frame.at));
-        let local = |(id, value): &(_, Value)| {
-            let variable = program.variable_info(*id);
-            let Scope::Local(node) = variable.scope else { return None };
-            Some((program.node_name(node).into(), variable.name.into(), value.clone()))
-        };
-        Self {
-            anchor: Anchor::new(program, OpId(frame.at.0 - u32::from(is_past))),
-            is_past,
-            included: frame.included,
-            links: frame.links.iter().map(|link| SavedOffer::new(program, link)).collect(),
-            known_links: links::known_links(program, frame),
-            locals: frame.locals.iter().filter_map(local).collect(),
-        }
-    }
-
-    fn restore(&self, finder: &NodeFinder<'_>, scratch: &mut Runner) -> Result<(Frame, Landing), FitError> {
-        let program = finder.program;
-        let landing = self.anchor.land(finder).ok_or_else(|| FitError::NodeGone(self.anchor.node.clone()))?;
-        let (op, home) = (landing.op(), program.node_of(landing.op()));
-        let at = match landing {
-            Landing::Gone(_) if self.is_past => program.start_of_menu(op),
-            _ if self.is_past && program.op(op) != Op::Return => op.next(),
-            _ => op,
-        };
-        let is_link = |op| matches!(program.op(op), Op::Link { .. });
-        let links = self
-            .links
-            .iter()
-            .filter_map(|link| link.restore(finder, Some(home)))
-            .filter(|link| is_link(link.op));
-        // A link that now stands below the position is gathered when play gets there.
-        let links = links.filter(|link| {
-            link.op < at || program.node_of(link.op) != home || matches!(landing, Landing::Untouched(_))
-        });
-        let mut frame = Frame { at, included: self.included, links: links.collect(), locals: EcoVec::new() };
-        for (node, name, value) in &self.locals {
-            let node = if *node == self.anchor.node { Some(home) } else { program.node(node) };
-            if let Some(id) = node.and_then(|node| program.variable_in(Some(node), name))
-                && let Some(value) = super::convert(value, program.variable_info(id).kind)
-            {
-                frame.set_local(id, value);
-            }
-        }
-        links::gather_new_links(scratch, &mut frame, &self.known_links);
-        Ok((frame, landing))
     }
 }

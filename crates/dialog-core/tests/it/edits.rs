@@ -120,6 +120,22 @@ fn a_call_returns_although_it_was_renamed_or_removed() {
 }
 
 #[test]
+fn lines_moved_into_or_out_of_a_call_play_once_and_to_the_end() {
+    let flat = ":: A\n[[Door->A]]\nOne.\nTwo.\n[[Gate->A]]\nThree.";
+    let split =
+        |how: &str| format!(":: A\n[[Door->A]]\nOne.\n<<{how} \"X\">>\nThree.\n:: X\nTwo.\n[[Gate->A]]");
+    let whole = "exact: Two. | Three. | ? Door / Gate";
+    assert_eq!(resume(flat, &[], "Two.", &split("include")), whole);
+    assert_eq!(resume(&split("include"), &[], "Two.", flat), whole);
+    assert_eq!(resume(&split("call"), &[], "Two.", flat), whole);
+
+    let via = |how: &str| format!(":: A\nOne.\n<<{how} \"X\">>\nThree.\n:: X\nTwo.");
+    assert_eq!(resume(":: A\nOne.\nTwo.\nThree.", &[], "Two.", &via("call")), "exact: Two. | Three. | END");
+    assert_eq!(resume(&via("goto"), &[], "Two.", &via("call")), "exact: Two. | Three. | END");
+    assert_eq!(resume(&via("call"), &[], "Two.", &via("goto")), "exact: Two. | END");
+}
+
+#[test]
 fn a_variable_that_changed_type_keeps_what_it_can() {
     let after = ":: A\n<<set $met to 0, $n to \"\">>\nHi.\n$met <<= $n + 1>>";
     assert_eq!(

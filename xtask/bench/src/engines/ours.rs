@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use dialog_core::{Event, Game, Project, Runner, Save, Stored};
 
-use dialog_vn::{Phase, Playthrough};
+use dialog_vn::Playthrough;
 
 use super::{Engine, Figures, Reader, figures};
 use crate::{measure, story::Syntax};
@@ -63,17 +63,17 @@ fn run(mut runner: Runner, mut reader: Reader) -> Result<(Runner, Reader)> {
     Ok((runner, reader))
 }
 
-/// Plays with the backlog, read marks and rollback on.
+/// Plays with the backlog, read marks and rollback on, and reads each text as [`run`] does.
 fn read(mut play: Playthrough, mut reader: Reader) -> (Playthrough, Reader) {
     play.start();
     loop {
-        match (play.phase(), play.line()) {
-            (Phase::Line, Some(line)) => {
-                reader.line(line.speaker.as_deref(), &line.text.text);
+        match play.runner().current() {
+            Some(Event::Line(line)) => {
+                reader.line(line.speaker(), &line.text());
                 play.move_on();
             }
-            (Phase::Menu, _) => {
-                play.menu().iter().for_each(|option| reader.read(&option.text.text));
+            Some(Event::Menu(menu)) => {
+                menu.options().for_each(|option| reader.read(&option.label.text()));
                 play.choose(reader.pick());
             }
             _ => return (play, reader),

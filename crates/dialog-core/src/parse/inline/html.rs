@@ -26,6 +26,17 @@ impl Lexer<'_, '_> {
         if let Some(()) = self.verbatim("<nowiki>", "</nowiki>").or_else(|| self.ruby()) {
             return Some(());
         }
+        if let Some(written) =
+            eat(&mut { start }, ('<', alt(("set", "if", "elseif", "print", "unset")), " $").take())
+        {
+            self.report.error(
+                "syntax",
+                written,
+                "this macro has only one `<`",
+                "write it between `<<` and `>>`, or write `\\<` to show it",
+            );
+            return None;
+        }
         let string = |quote| (quote, take_till(0.., [quote, '<']), quote).void();
         let piece = alt((take_till(1.., ['<', '>', '"', '\'']).void(), string('"'), string('\'')));
         let attributes = (one_of([' ', '\n', '\t', '/']), repeat::<_, _, (), _, _>(0.., piece)).take();
