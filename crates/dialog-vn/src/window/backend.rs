@@ -89,6 +89,9 @@ pub(super) struct Backend {
     subscriber: usize,
     material: Material,
     textures: HashMap<TextureId, Texture2D>,
+    /// The largest texture that was last let go. Software GL keeps textures on the heap, where freeing one
+    /// background and making the next leaves holes; filling the old one again does not.
+    spare: Option<Texture2D>,
     typing: bool,
     hand: bool,
     fullscreen: bool,
@@ -109,6 +112,7 @@ impl Backend {
             subscriber: input::utils::register_input_subscriber(),
             material: material.map_err(|error| error.to_string())?,
             textures: HashMap::new(),
+            spare: None,
             typing: false,
             hand: false,
             fullscreen: false,
@@ -147,9 +151,7 @@ impl Backend {
 
     /// Draws the canvas, and sets the pointer, keyboard and clipboard as the frame asks.
     pub(super) fn present(&mut self, ui: &mut Ui, pictures: Vec<Upload>) {
-        let (deletions, uploads): (Vec<_>, _) =
-            pictures.into_iter().partition(|it| matches!(it, Upload::Delete(_)));
-        uploads.into_iter().chain(ui.canvas.atlas.take_uploads()).for_each(|upload| self.upload(upload));
+        pictures.into_iter().chain(ui.canvas.atlas.take_uploads()).for_each(|upload| self.upload(upload));
         camera::push_camera_state();
         camera::set_default_camera();
         material::gl_use_material(&self.material);
@@ -157,7 +159,6 @@ impl Backend {
         batches.flat_map(|batch| batch.chunks(QUADS_A_CALL)).for_each(|quads| self.draw(quads));
         material::gl_use_default_material();
         camera::pop_camera_state();
-        deletions.into_iter().for_each(|deletion| self.upload(deletion));
 
         if std::mem::replace(&mut self.hand, ui.controls.over_control) != self.hand {
             window::set_mouse_cursor(if self.hand { CursorIcon::Pointer } else { CursorIcon::Default });
@@ -176,7 +177,11 @@ impl Backend {
     fn upload(&mut self, upload: Upload) {
         match upload {
             Upload::Create(id, Pixels { size: [width, height], rgba }) => {
-                let texture = Texture2D::from_rgba8(width, height, &rgba);
+                let spare =
+                    self.spare.take_if(|spare| spare.size().to_array() == [width, height].map(f32::from));
+                let texture = spare
+                    .inspect(|spare| spare.update_from_bytes(width.into(), height.into(), &rgba))
+                    .unwrap_or_else(|| Texture2D::from_rgba8(width, height, &rgba));
                 texture.set_filter(FilterMode::Linear);
                 self.textures.insert(id, texture);
             }
@@ -186,7 +191,10 @@ impl Backend {
                     atlas.update_part(&image, x.into(), y.into(), width.into(), height.into());
                 }
             }
-            Upload::Delete(id) => _ = self.textures.remove(&id),
+            Upload::Delete(id) => {
+                let free = self.spare.take().into_iter().chain(self.textures.remove(&id));
+                self.spare = free.max_by_key(|texture| (texture.width() * texture.height()) as u64);
+            }
         }
     }
 

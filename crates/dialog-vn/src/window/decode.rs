@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use dialog_core::{Files, GamePath};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbaImage, imageops};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbaImage, imageops};
 
 use super::{
     atlas::premultiply,
@@ -63,7 +63,7 @@ pub(super) fn decode(files: &dyn Files, path: &GamePath, fit: Fit) -> Result<Dec
     reader.limits(limits);
     let mut decoder = reader.into_decoder()?;
     let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
+    let mut image = read_pixels(decoder)?;
     image.apply_orientation(orientation);
     Ok(prepare(image.into_rgba8(), fit))
 }
@@ -88,6 +88,23 @@ pub(super) fn prepare(mut image: RgbaImage, fit: Fit) -> Decoded {
         image = imageops::crop_imm(&image, x, y, w, h).to_image();
     }
     Decoded { size, halvings, sharp: pixels(image), part, blurred }
+}
+
+/// Backgrounds have no alpha and are the largest pictures, so they gain it in place, not in a second copy.
+fn read_pixels(decoder: impl ImageDecoder) -> Result<DynamicImage, ImageError> {
+    if decoder.color_type() != ColorType::Rgb8 {
+        return DynamicImage::from_decoder(decoder);
+    }
+    let (width, height) = decoder.dimensions();
+    let mut image = RgbaImage::new(width, height);
+    let bytes: &mut [u8] = &mut image;
+    let count = bytes.len() / 4;
+    decoder.read_image(&mut bytes[..count * 3])?;
+    for at in (0..count).rev() {
+        let pixel = [bytes[at * 3], bytes[at * 3 + 1], bytes[at * 3 + 2], 255];
+        bytes[at * 4..][..4].copy_from_slice(&pixel);
+    }
+    Ok(image.into())
 }
 
 fn pixels(image: RgbaImage) -> Pixels {

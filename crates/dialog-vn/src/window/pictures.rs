@@ -11,15 +11,15 @@ use image::ImageError;
 
 use super::{
     canvas::{TextureId, Upload},
-    decode::{Decoded, Fit, decode},
+    decode::{Decoded, Fit},
     geometry::{Point, Rect},
     loader::{Loader, PictureDecoder},
 };
 
 /// Bytes of texture kept. What the frame on screen uses is never dropped, whatever its size.
-const BUDGET: usize = 64 << 20;
+const BUDGET: usize = 32 << 20;
 /// Requests outstanding at once, which bounds the results that wait to be collected.
-const LOOK_AHEAD: usize = 8;
+const LOOK_AHEAD: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Textures {
@@ -95,8 +95,11 @@ impl Pictures {
             };
         }
         while matches!(self.find(path, fit), Lookup::Loading) {
-            let awaited = self.pending.contains(path).then(|| self.loader.wait()).flatten();
-            let (path, decoded) = awaited.unwrap_or_else(|| (path.clone(), decode(&*self.files, path, fit)));
+            // Decoding on one thread only keeps the allocator from holding large blocks for two.
+            if !self.pending.contains(path) && self.loader.request(path.clone(), fit) {
+                self.pending.insert(path.clone());
+            }
+            let Some((path, decoded)) = self.loader.wait() else { return Lookup::Broken };
             self.store(path, decoded);
         }
         self.find(path, fit)
@@ -115,16 +118,8 @@ impl Pictures {
         found
     }
 
-    /// Starts a frame: takes in a finished picture, and drops those longest unused.
+    /// Starts a frame, and takes in the pictures that are finished.
     pub(super) fn begin_frame(&mut self) {
-        let mut total: usize = self.cache.values().map(|textures| textures.bytes).sum();
-        while total > BUDGET {
-            let unused = self.cache.iter().filter(|(_, textures)| textures.used < self.frame);
-            let oldest = unused.min_by_key(|(_, textures)| textures.used).map(|(key, _)| key.clone());
-            let Some(textures) = oldest.and_then(|key| self.cache.remove(&key)) else { break };
-            total -= textures.bytes;
-            self.delete(textures);
-        }
         self.frame += 1;
         while let Some((path, decoded)) = self.loader.poll() {
             self.store(path, decoded);
@@ -160,15 +155,29 @@ impl Pictures {
             }
             Err(error) => return self.warnings.push(format!("cannot show {path}: {error}")),
         };
+        if self.cache.contains_key(&(path.clone(), halvings)) {
+            return;
+        }
         let bytes = sharp.rgba.len() + blurred.rgba.len();
+        self.make_room(bytes);
         let [sharp, blurred] = [sharp, blurred].map(|pixels| {
             self.last_id += 1;
             self.uploads.push(Upload::Create(TextureId(self.last_id), pixels));
             TextureId(self.last_id)
         });
         let textures = Textures { size, sharp, part, blurred, bytes, used: self.frame };
-        if let Some(replaced) = self.cache.insert((path, halvings), textures) {
-            self.delete(replaced);
+        self.cache.insert((path, halvings), textures);
+    }
+
+    /// Drops the pictures longest unused, but none that this frame or the last has shown.
+    fn make_room(&mut self, bytes: usize) {
+        let mut total = bytes + self.cache.values().map(|textures| textures.bytes).sum::<usize>();
+        while total > BUDGET {
+            let unused = self.cache.iter().filter(|(_, textures)| textures.used + 1 < self.frame);
+            let oldest = unused.min_by_key(|(_, textures)| textures.used).map(|(key, _)| key.clone());
+            let Some(textures) = oldest.and_then(|key| self.cache.remove(&key)) else { break };
+            total -= textures.bytes;
+            self.delete(textures);
         }
     }
 
@@ -240,6 +249,19 @@ mod tests {
         assert!(
             matches!(pictures.now(&paths[0], fit), Lookup::Ready(textures) if textures.size == [3.0, 2.0])
         );
+    }
+
+    #[test]
+    fn a_picture_with_no_alpha_keeps_its_colours() {
+        let image = image::RgbImage::from_fn(3, 2, |x, y| image::Rgb([x as u8, y as u8, 7]));
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut bytes, ImageFormat::Png).unwrap();
+        let path = GamePath::new("a.png").unwrap();
+        let mut pictures =
+            Pictures::new(Arc::new(MemoryFiles::from_iter([(path.clone(), bytes.into_inner())])));
+        pictures.now(&path, Fit::Scale(1.0));
+        let Upload::Create(_, pixels) = &pictures.uploads[0] else { panic!() };
+        assert_eq!(pixels.rgba, image::DynamicImage::from(image).into_rgba8().into_raw());
     }
 
     #[test]

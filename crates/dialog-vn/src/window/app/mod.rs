@@ -26,6 +26,8 @@ use super::{
 use crate::{Mode, Pace, Phase, Playthrough, Slot, Theme, labels::Label};
 
 const TOAST_SECONDS: f32 = 2.0;
+/// Pictures kept ready. With many more, they would push each other out of the cache.
+const PRELOADED: usize = 5;
 const VEIL_SECONDS: f32 = 0.16;
 
 pub(super) struct App {
@@ -178,7 +180,11 @@ impl App {
     fn preload(&mut self) {
         if self.preloaded.replace(self.play.revision()) != Some(self.play.revision()) {
             let fit = decode::Fit::Cover([0.0, stage_area(self.ui.view()).h * self.ui.canvas.scale]);
-            self.play.upcoming_pictures().iter().for_each(|path| _ = self.pictures.soon(path, fit));
+            self.play
+                .upcoming_pictures()
+                .iter()
+                .take(PRELOADED)
+                .for_each(|path| _ = self.pictures.soon(path, fit));
         }
     }
 
