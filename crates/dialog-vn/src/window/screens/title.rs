@@ -55,7 +55,7 @@ fn column(ui: &mut Ui, play: &Playthrough, latest: Option<Slot>) -> Option<Actio
     }
 
     let mut action = None;
-    let row = Rect { x: menu.x - 20.0, w: 290.0, ..menu };
+    let row = ui.flip(Rect { x: margin - 20.0, w: 290.0, ..menu });
     ui.controls.prefer_next();
     for (label, picked) in items {
         let rect = Rect { y: menu.take_top(ROW).y, h: ROW, ..row };
