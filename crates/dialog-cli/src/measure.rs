@@ -1,7 +1,7 @@
 //! Checks a game's text in every language, laid out as the player lays it out.
 
 use dialog_check::{Measure, Overflow, check_translations};
-use dialog_core::{Diagnostic, Diagnostics, Game, Locale, Project, Span, StyledText};
+use dialog_core::{Diagnostic, Diagnostics, Game, Locale, Message, Project, Span, StyledText};
 use dialog_vn::{TextMeasure, player_messages};
 
 struct PlayerBox(TextMeasure);
@@ -17,9 +17,8 @@ impl Measure for PlayerBox {
     }
 }
 
-/// What is wrong with the catalogs, the fonts, and the fit of each language's text.
-pub(crate) fn check_text(project: &Project, game: &Game) -> Diagnostics {
-    let mut messages = project.messages();
+/// What is wrong with the catalogs, the fonts, and the fit of each language's text. `messages` are the project's.
+pub(crate) fn check_text(project: &Project, game: &Game, mut messages: Vec<Message<'_>>) -> Diagnostics {
     messages.extend(player_messages());
     match TextMeasure::new(game) {
         Ok(measure) => {

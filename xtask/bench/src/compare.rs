@@ -43,7 +43,7 @@ pub fn run(sizes: &[usize]) -> Result<()> {
         for &lines in sizes {
             let mut all = Vec::new();
             for (engine, rate) in engines::ALL.iter().zip(&mut compile_rates) {
-                let figures = if *rate * lines as f64 > PATIENCE.as_secs_f64() / 2.0 {
+                let figures = if *rate * lines as f64 > PATIENCE.as_secs_f64() / 10.0 {
                     Figures::new()
                 } else {
                     measure(engine, shape, lines)?

@@ -3,7 +3,8 @@
 
 use std::sync::LazyLock;
 
-static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("run this through `cargo xtask fuzz`"));
+static TARGET: LazyLock<String> =
+    LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("run this through `cargo xtask fuzz`"));
 
 libfuzzer_sys::fuzz_target!(
     init: {

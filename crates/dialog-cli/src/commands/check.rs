@@ -64,8 +64,18 @@ pub(crate) fn run(args: Args) -> Result<(), Failure> {
 fn findings(target: &Target) -> Result<Checked, Failure> {
     match target.project() {
         Ok(project) => {
-            let mut checked = dialog_check::check(&project);
-            checked.diagnostics.extend(checked.game.iter().flat_map(|game| check_text(&project, game)));
+            let (mut checked, messages) = std::thread::scope(|scope| {
+                let messages = scope.spawn(|| project.messages());
+                (
+                    dialog_check::check(&project),
+                    messages.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                )
+            });
+            checked.diagnostics.extend(
+                checked.game.as_ref().map(|game| check_text(&project, game, messages)).unwrap_or_default(),
+            );
+            // The process is about to end, and freeing a large story takes a tenth of the run.
+            std::mem::forget(project);
             checked.diagnostics.tidy();
             Ok(checked)
         }

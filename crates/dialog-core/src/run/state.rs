@@ -15,7 +15,7 @@ use crate::{
 /// any size. It is only good for the program that it came from; a [`Save`](crate::Save) outlives edits.
 #[derive(Clone, Debug, Default)]
 pub struct State {
-    pub(crate) store: Store,
+    pub(crate) store: Shared<Store>,
     pub(crate) script: ScriptId,
     pub(crate) cursor: Cursor,
     /// The scripts that are running beside the current one.
@@ -26,6 +26,26 @@ pub struct State {
 /// story itself is the default, 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ScriptId(pub u64);
+
+/// A value that copies share until one of them changes it. Most lines change nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shared<T>(Arc<T>);
+
+impl<T> std::ops::Deref for Shared<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Clone> std::ops::DerefMut for Shared<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        Arc::make_mut(&mut self.0)
+    }
+}
 
 /// What all scripts share.
 #[derive(Clone, Debug, Default)]

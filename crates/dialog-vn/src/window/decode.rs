@@ -14,6 +14,9 @@ use super::{
 const LARGEST_SIDE: u32 = 16_384;
 /// The largest texture that can be counted on, phones included.
 const LARGEST_TEXTURE: f32 = 4096.0;
+/// glibc gives a block this large back to the system when it is freed, and keeps smaller ones. What is reserved
+/// but never touched takes no memory.
+const ALWAYS_MAPPED: usize = 33 << 20;
 /// The longer side of a blurred copy.
 const BLURRED_SIDE: f32 = 96.0;
 
@@ -96,15 +99,15 @@ fn read_pixels(decoder: impl ImageDecoder) -> Result<DynamicImage, ImageError> {
         return DynamicImage::from_decoder(decoder);
     }
     let (width, height) = decoder.dimensions();
-    let mut image = RgbaImage::new(width, height);
-    let bytes: &mut [u8] = &mut image;
-    let count = bytes.len() / 4;
+    let count = width as usize * height as usize;
+    let mut bytes = Vec::with_capacity((count * 4).max(ALWAYS_MAPPED));
+    bytes.resize(count * 4, 0);
     decoder.read_image(&mut bytes[..count * 3])?;
     for at in (0..count).rev() {
         let pixel = [bytes[at * 3], bytes[at * 3 + 1], bytes[at * 3 + 2], 255];
         bytes[at * 4..][..4].copy_from_slice(&pixel);
     }
-    Ok(image.into())
+    Ok(RgbaImage::from_raw(width, height, bytes).unwrap_or_default().into())
 }
 
 fn pixels(image: RgbaImage) -> Pixels {
