@@ -18,7 +18,7 @@ fn a_new_project_plays_is_clean_and_is_never_overwritten() {
     let story = |name: &str| fs::read_to_string(folder.path().join(name).join("story.twee")).unwrap();
     assert_eq!(dlg(folder.path(), "new last-ferry").0, 0);
     assert!(story("last-ferry").contains(":: StoryTitle\nLast Ferry\n"));
-    for call in ["check --strict", "play --json --auto first"] {
+    for call in ["check --strict", "explore", "play --json --auto first"] {
         let (status, _, stderr) = dlg(folder.path(), &format!("{call} last-ferry"));
         assert_eq!((status, stderr.as_str()), (0, ""), "{call}");
     }
@@ -32,8 +32,11 @@ fn a_new_project_plays_is_clean_and_is_never_overwritten() {
 
 #[test]
 fn the_demo_is_clean() {
-    let (status, _, stderr) = dlg(Path::new(env!("CARGO_MANIFEST_DIR")), "check ../../assets --strict");
-    assert_eq!((status, stderr.as_str()), (0, ""));
+    let (status, stdout, stderr) = dlg(Path::new(env!("CARGO_MANIFEST_DIR")), "check ../../assets --json");
+    let report: Value = serde_json::from_str(&stdout).unwrap();
+    // Japanese and Arabic are drawn in the machine's fonts, which only CI is sure to have.
+    let is_excused = |finding: &Value| finding["code"] == "missing-glyph" && std::env::var_os("CI").is_none();
+    assert!(status == 0 && report["diagnostics"].as_array().unwrap().iter().all(is_excused), "{stderr}");
 }
 
 #[test]

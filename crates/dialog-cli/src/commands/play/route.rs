@@ -19,8 +19,8 @@ pub(super) struct Route {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Vec<String>,
     /// Stop on the Nth line
-    #[arg(long, value_name = "N")]
-    stop_after: Option<std::num::NonZeroU64>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    stop_after: Option<u64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -97,7 +97,7 @@ impl Route {
                 Phase::Line => {
                     lines += 1;
                     match self.stop_after {
-                        Some(last) if lines == last.get() => return Ok(()),
+                        Some(last) if lines == last => return Ok(()),
                         Some(_) => patience.reset(),
                         None => {}
                     }
