@@ -286,3 +286,37 @@ fn play_goes_straight_past_a_command_that_waits() {
     let printed = sandbox.lines("--text", "\n\nback 2\nskip\n");
     assert_eq!(printed[..7], ["One.", "Two.", "Three.", "Back.", "One.", "Skipped.", "Three."]);
 }
+
+const SHOP: &str = ":: Start\n<<set $gold to 5, $day to 1>><<give key>><<bg pier>>\n<<include \"Greeting\">>\nDay $day.\n\
+    -> Wait\n-> Buy <<needs $gold gt 9>>\n    Bought with $gold.\n\
+    :: Greeting\n<<once>>\nWelcome.\n<</once>>\n\
+    :: Shop [entry]\n<<include \"Greeting\">>\nDay $day, gold $gold.\n\
+    <<if has(\"key\") and visited(\"Start\")>>You have the key.<</if>>";
+
+#[test]
+fn a_later_scene_begins_in_the_state_of_a_save() {
+    let sandbox = Sandbox::new(SHOP);
+    for place in ["--stop-after 2", "", "--auto first"] {
+        sandbox.lines(&format!("--json {place} --save s"), "");
+        let expected = [
+            r#"{"event":"restored","fit":"exact"}"#,
+            r#"{"event":"command","name":"bg","args":["pier"]}"#,
+            r#"{"event":"line","speaker":null,"name":null,"text":"Day 9, gold 5.","mode":"dialogue"}"#,
+            r#"{"event":"line","speaker":null,"name":null,"text":"You have the key.","mode":"dialogue"}"#,
+            r#"{"event":"end"}"#,
+        ];
+        assert_eq!(sandbox.lines("--json --load s --start Shop --set day=9", ""), expected, "{place}");
+    }
+    assert_eq!(sandbox.lines("--text --load s --start Shop --set day=9", "")[0], "Day 9, gold 5.");
+    sandbox.refuses("--json --load s --start Shp", 2, "did you mean `Shop`?");
+}
+
+#[test]
+fn a_value_set_with_a_load_shows_in_the_saved_line_and_menu() {
+    let sandbox = Sandbox::new(SHOP);
+    sandbox.lines("--json --stop-after 2 --save line", "");
+    assert_eq!(sandbox.lines("--text --load line --set day=9", "")[0], "Day 9.");
+    sandbox.lines("--json --save menu", "");
+    sandbox.refuses("--json --load menu --choose 2", 2, "greyed out");
+    assert!(sandbox.lines("--json --load menu --set gold=10 --choose 2", "")[3].contains("Bought with 10."));
+}

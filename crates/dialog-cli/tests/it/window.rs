@@ -66,9 +66,15 @@ fn xdotool(arguments: &[&str]) -> String {
 impl Window {
     /// Launches the game, and waits for its title screen.
     fn open(folder: &Path) -> Self {
+        Self::open_with(folder, &[], "New game")
+    }
+
+    /// Launches the game with flags, and waits for a text.
+    fn open_with(folder: &Path, flags: &[&str], first: &str) -> Self {
         let mut dlg = Command::new(env!("CARGO_BIN_EXE_dlg"))
             .arg("play")
             .arg(folder.join("game"))
+            .args(flags)
             .envs([("DIALOG_DATA_DIR", folder.join("data")), ("DLG_SCREEN_LOG", "1".into())])
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
@@ -85,7 +91,7 @@ impl Window {
             }
         });
         let mut window = Self { dlg, id: String::new(), screens, screen: Vec::new() };
-        window.wait_for("New game");
+        window.wait_for(first);
         window.id = xdotool(&["search", "--sync", "--name", "^Window test$"]).trim().to_owned();
         xdotool(&["windowfocus", "--sync", &window.id]);
         window
@@ -295,4 +301,22 @@ fn text_reads_on_black_and_on_white_in_a_dark_theme_and_a_light_one() {
             window.wait_until_legible(sandbox.server, line);
         }
     }
+}
+
+#[test]
+fn a_later_scene_opens_from_a_save_and_rolls_back_no_further() {
+    let story =
+        ":: Start\n<<set $gold to 5, $day to 1>>\nOne.\nTwo.\n:: Shop [entry]\nDay $day, gold $gold.\nBye.";
+    let Some(sandbox) = Sandbox::new(story) else { return };
+    let folder = sandbox.folder.path();
+    let mut saving = Command::new(env!("CARGO_BIN_EXE_dlg"));
+    saving.current_dir(folder).args(["play", "game", "--json", "--stop-after", "2", "--save", "place"]);
+    assert!(saving.output().unwrap().status.success());
+
+    let place = folder.join("place");
+    let flags = ["--load", place.to_str().unwrap(), "--start", "Shop", "--set", "day=9"];
+    let mut window = Window::open_with(folder, &flags, "Day 9, gold 5.");
+    xdotool(&["key", "Prior"]);
+    window.key("Return", "Bye.");
+    window.key("Prior", "Day 9, gold 5.");
 }

@@ -76,7 +76,7 @@ pub enum Fault {
 }
 
 /// A request that a [`Runner`](crate::Runner) cannot meet. It changes nothing.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
     /// No menu is waiting.

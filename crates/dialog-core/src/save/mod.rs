@@ -36,7 +36,7 @@ use self::{
 };
 use crate::{
     program::Scope,
-    run::{KeptLine, Runner, ScriptId, check_value},
+    run::{KeptLine, Refusal, Runner, ScriptId, check_value},
     value::{Type, Value},
 };
 
@@ -107,6 +107,9 @@ pub enum FitError {
     /// An `onload` passage failed, with this place and message.
     #[error("the save could not be brought up to date: {0}")]
     OnLoad(String),
+    /// The variable to set or the node to begin at, which came with the save, was refused.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
 }
 
 impl Save {

@@ -20,6 +20,17 @@ impl Runner {
 
     /// As [`restore`](Self::restore), with a host for the `onload` passages.
     pub fn restore_with(&mut self, save: &Save, host: &mut (impl Host + ?Sized)) -> Result<Fit, FitError> {
+        self.restore_and_set(save, &[], host)
+    }
+
+    /// As [`restore_with`](Self::restore_with), and sets variables after the `onload` passages. If there are any,
+    /// the saved line or menu is worked out again with them.
+    pub fn restore_and_set(
+        &mut self,
+        save: &Save,
+        variables: &[(String, Value)],
+        host: &mut (impl Host + ?Sized),
+    ) -> Result<Fit, FitError> {
         if save.version > Save::VERSION {
             return Err(FitError::Newer);
         }
@@ -44,6 +55,10 @@ impl Runner {
                 .map_err(|error| FitError::OnLoad(error.to_string()))?;
             is_converted = loaded.has_other_values_than(&state);
             loaded.persistent.changes_since(&persistent, |_, _| is_converted = true);
+        }
+        for (name, value) in variables {
+            loaded.set_variable(name, value.clone())?;
+            is_converted = true;
         }
 
         let mut state = State { store: loaded.state.store.clone(), script: save.current, ..State::default() };

@@ -19,19 +19,19 @@ use crate::{
 const MOST_UNAWAITED_COMMANDS: usize = 100;
 const SHORTEST_WAIT: f32 = 0.01;
 
-/// How a new game begins, where that is not as the story says.
+/// How a new game or a loaded one begins, where that is not as the story or the save says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
     /// The node to begin at.
     pub node: Option<String>,
-    /// The seed of its random rolls. Without one, each game is different.
+    /// The seed of its random rolls. Without one, each new game is different. A loaded game keeps its own.
     pub seed: Option<u64>,
-    /// First values, which win over `StoryInit`'s. They replace no persistent variable's stored value.
+    /// First values, which win over `StoryInit`'s and a save's. They replace no persistent variable's stored value.
     pub variables: Vec<(String, Value)>,
 }
 
 impl Start {
-    fn set_variables(&self, runner: &mut Runner) -> Result<(), Refusal> {
+    pub(super) fn set_variables(&self, runner: &mut Runner) -> Result<(), Refusal> {
         for (name, value) in &self.variables {
             runner.set_variable(name, value.clone())?;
         }

@@ -2,7 +2,7 @@
 
 use dialog_core::{Assets, Fit, FitError, Game};
 
-use super::Playthrough;
+use super::{Playthrough, flow::Start};
 use crate::{backlog::Backlog, phase::Phase, saves::saved_game::SavedGame, stage::Stage};
 
 impl Playthrough {
@@ -34,7 +34,13 @@ impl Playthrough {
     }
 
     /// Goes on from a save, which may be of an earlier draft. The stage is rebuilt, and no effect runs again.
-    pub fn restore(&mut self, mut saved: SavedGame) -> Result<Fit, FitError> {
+    pub fn restore(&mut self, saved: SavedGame) -> Result<Fit, FitError> {
+        self.restore_with(saved, &Start::default())
+    }
+
+    /// As [`restore`](Self::restore), with other values or at another node. The node begins on the save's stage, and
+    /// there is no rolling back past it. If anything is refused, play is where it was.
+    pub fn restore_with(&mut self, mut saved: SavedGame, start: &Start) -> Result<Fit, FitError> {
         if let (Some(theirs), Some(own)) = (&saved.game_id, self.game.declared_id())
             && theirs != own
         {
@@ -42,21 +48,35 @@ impl Playthrough {
         }
         self.profile.read_progress(&mut self.runner, &mut self.notices);
         self.hooks.convert(&mut saved.story);
+        // Once before the `onload` passages, which may read the persistent ones, and once after them.
+        let mut before_load = self.runner.clone();
+        start.set_variables(&mut before_load)?;
+        let mut runner = before_load.clone();
         let fit = match self.hooks.host() {
-            Some(host) => self.runner.restore_with(&saved.story, host)?,
-            None => self.runner.restore(&saved.story)?,
+            Some(host) => runner.restore_and_set(&saved.story, &start.variables, host)?,
+            None => runner.restore_and_set(&saved.story, &start.variables, &mut ())?,
         };
+        if let Some(node) = &start.node {
+            runner.start(node)?;
+        }
+        self.runner = runner;
         saved.rename_scene(self.game.program());
+        self.profile.note_given_values(&before_load);
         self.profile.note_first_values(&self.runner);
         self.clear();
         for command in self.picture_finder().commands(&saved.scene) {
             self.hooks.tell_stage_command(&command);
         }
-        let playthrough = saved.playthrough;
+        if start.node.is_some() {
+            self.rebuild(&saved);
+            self.backlog.clear_page();
+            self.run();
+        } else {
+            self.resume(&saved, false);
+        }
         // The first release counted no steps.
         let steps = saved.steps.max(saved.backlog.len() as u32);
-        self.resume(saved, false);
-        self.saves.begin_playthrough(playthrough, steps);
+        self.saves.begin_playthrough(saved.playthrough, steps);
         Ok(fit)
     }
 
@@ -80,17 +100,22 @@ impl Playthrough {
             self.profile.merge_read_marks(&saved.read);
         } else {
             let was_unsaved = self.saves.has_unsaved_play();
-            self.resume(saved, self.phase == Phase::Command);
+            self.resume(&saved, self.phase == Phase::Command);
             self.saves.set_unsaved_play(was_unsaved);
         }
         Ok(fit)
     }
 
     /// Rebuilds all that is around a runner that has just been restored.
-    fn resume(&mut self, saved: SavedGame, is_command_running: bool) {
+    fn rebuild(&mut self, saved: &SavedGame) {
         self.profile.merge_read_marks(&saved.read);
-        self.backlog = Backlog::restore(&saved, &self.runner);
-        self.stage = Stage::new(saved.scene, None);
+        self.backlog = Backlog::restore(saved, &self.runner);
+        self.stage = Stage::new(saved.scene.clone(), None);
+    }
+
+    /// Shows the place of a save that the runner has just restored.
+    fn resume(&mut self, saved: &SavedGame, is_command_running: bool) {
+        self.rebuild(saved);
 
         // The voice and the effects have been heard before.
         self.playback.set_muted(true);

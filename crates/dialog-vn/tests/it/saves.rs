@@ -299,3 +299,44 @@ fn saving_and_loading_or_rolling_back_and_forth_at_any_step_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn a_save_goes_on_at_another_node_with_no_way_back() {
+    let mut play =
+        started(":: Start\n<<set $gold to 5>>\nOne.\nTwo.\n<<wait 3>>\n:: Shop\nGold $gold.\nBye.");
+    read_on(&mut play);
+    let saved = play.capture();
+    let at = |node: &str| Start { node: Some(node.into()), ..Start::default() };
+
+    assert!(matches!(play.restore_with(saved.clone(), &at("Nowhere")), Err(FitError::Refused(_))));
+    assert!(play.phase() == Phase::Wait && play.backlog().can_roll_back());
+
+    assert_eq!(play.restore_with(saved, &at("Shop")), Ok(Fit::Exact));
+    assert_eq!(backlog(&play), ["One.", "Two.", "Gold 5."]);
+    play.move_on();
+    assert!(play.roll_back() && !play.roll_back());
+    assert_eq!(text(&play), "Gold 5.");
+}
+
+#[test]
+fn a_persistent_value_given_with_a_load_is_seen_by_onload_and_not_stored() {
+    let script = ":: StoryInit\n<<set $best to 1, $day to 1, $seen to 0>>\n:: Start\n$best, $day, $seen.";
+    let storage = MemoryStorage::default();
+    let first = game_with(script, &[("dialog.toml", "persistent = ['best']")]);
+    let mut play = Playthrough::open(first, storage.clone());
+    play.start();
+    let saved = play.capture();
+    play.leave();
+
+    let script = format!("{script}\n:: Convert [onload]\n<<set $seen to $best, $day to 2>>");
+    let patched = game_with(&script, &[("dialog.toml", "version = 1\npersistent = ['best']")]);
+    let mut play = Playthrough::open(patched.clone(), storage.clone());
+    let variables = vec![("best".into(), 7.0.into()), ("day".into(), 9.0.into())];
+    play.restore_with(saved, &Start { variables, ..Start::default() }).unwrap();
+    assert_eq!(text(&play), "7, 9, 7.");
+    play.leave();
+
+    let mut play = Playthrough::open(patched, storage);
+    play.start();
+    assert_eq!(text(&play), "1, 1, 0.");
+}

@@ -6,8 +6,8 @@ use std::{
 };
 
 use dialog_core::{
-    Fit, Host, Locale, Program, Stored, Type, Value, diagnostic::Suggester, limits, program::NodeId,
-    read_at_most,
+    Fit, FitError, Host, Locale, Program, Refusal, Stored, Type, Value, diagnostic::Suggester, limits,
+    program::NodeId, read_at_most,
 };
 use dialog_vn::{Playthrough, SavedGame, Start};
 
@@ -15,8 +15,8 @@ use crate::{failure::Failure, output};
 
 #[derive(clap::Args)]
 pub(super) struct Opening {
-    /// Begin at this node
-    #[arg(long, value_name = "NODE", conflicts_with = "load", allow_hyphen_values = true)]
+    /// Begin at this node; with --load, in the state of the save
+    #[arg(long, value_name = "NODE", allow_hyphen_values = true)]
     start: Option<String>,
     /// Go on from a file that --save wrote
     #[arg(long, value_name = "FILE")]
@@ -24,7 +24,7 @@ pub(super) struct Opening {
     /// Play in this language, such as `fr` or `pt-BR`
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<Locale>,
-    /// Give a variable its first value; may be repeated
+    /// Give a variable its first value, or change it after --load; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
     /// Seed the random rolls [default with --json: 0]
@@ -111,21 +111,20 @@ impl Opening {
         let program = play.game().program().clone();
         let variables =
             self.set.iter().map(|setting| assignment(&program, setting)).collect::<Result<Vec<_>, _>>()?;
-        let refused = |refusal: dialog_core::Refusal| Failure::Usage(refusal.to_string());
-        if let Some(path) = &self.load {
-            // A save has its own values for all but the persistent ones.
-            for (name, value) in variables {
-                play.set_variable(&name, value).map_err(refused)?;
-            }
-            let fit = play.restore(read_save(path)?).map_err(|error| cannot_load(path, error))?;
-            return Ok(Some(fit));
-        }
         if let Some(node) = &self.start {
             find_node(&program, node)?;
         }
         let start = Start { node: self.start.clone(), seed: self.seed.or(default_seed), variables };
-        play.start_with(&start).map_err(refused)?;
-        Ok(None)
+        let refused = |refusal: Refusal| Failure::Usage(refusal.to_string());
+        let Some(path) = &self.load else {
+            play.start_with(&start).map_err(refused)?;
+            return Ok(None);
+        };
+        match play.restore_with(read_save(path)?, &start) {
+            Ok(fit) => Ok(Some(fit)),
+            Err(FitError::Refused(refusal)) => Err(refused(refusal)),
+            Err(error) => Err(cannot_load(path, error)),
+        }
     }
 }
 
