@@ -47,6 +47,12 @@ impl Catalog {
         Self { locale, ..self }
     }
 
+    /// Makes room for so many more translations.
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.entries.reserve(more);
+        self.positions.reserve(more);
+    }
+
     /// Adds or replaces a translation. The context is a line's `#id:` or a node's name.
     pub fn insert(
         &mut self,

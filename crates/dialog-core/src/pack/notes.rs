@@ -10,7 +10,7 @@ use crate::{
     parse::Format,
     po::shipping::Uses,
     program::{Program, tables::Tables},
-    project::{Project, Script, catalog_files, ezgal, read_catalog, strict_json, whole_file},
+    project::{Project, Script, catalog_files, ezgal, read_catalog_keeping_notes, strict_json, whole_file},
     source::{Source, Span},
 };
 
@@ -44,9 +44,10 @@ fn stripped_catalogs(project: &Project) -> Result<Vec<(GamePath, String)>, Diagn
     if catalog_files(files).next().is_none() {
         return Ok(stripped);
     }
-    let uses = Uses::new(&project.messages(), project.scripts.iter().map(|script| script.source.name()));
+    let messages = project.messages();
+    let uses = Uses::new(&messages, project.scripts.iter().map(|script| script.source.name()));
     for (locale, path) in catalog_files(files) {
-        let (_, mut catalog) = read_catalog(files, path)?;
+        let (_, mut catalog) = read_catalog_keeping_notes(files, path, &|key| !uses.has(key))?;
         catalog.drop_notes(&uses);
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("po")) {
             stripped.push((path.clone(), catalog.to_string()));

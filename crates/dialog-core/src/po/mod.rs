@@ -10,8 +10,6 @@ mod similar;
 mod template;
 mod write;
 
-use std::collections::hash_map::Entry;
-
 use ecow::EcoString;
 use foldhash::{HashMap, HashMapExt};
 
@@ -157,38 +155,49 @@ impl PoFile {
     }
 
     pub(crate) fn add_to(&self, catalog: &mut Catalog) {
-        for entry in self.entries.iter().filter(|entry| entry.status() == PoStatus::Translated) {
-            catalog.insert(entry.key.context.as_deref(), entry.key.text.clone(), entry.translation());
+        catalog.reserve(self.entries.len());
+        for entry in &self.entries {
+            if entry.status() == PoStatus::Translated
+                && let Some(translation) = entry.translations.first()
+            {
+                catalog.insert(entry.key.context.as_deref(), entry.key.text.clone(), translation.clone());
+            }
         }
     }
 
     /// Sets the header apart and joins repeated entries, which merging two branches of a file tends to leave.
-    fn assemble(source: &Source, read: Vec<PoEntry>) -> Result<Self, Diagnostic> {
-        let mut positions = HashMap::with_capacity(read.len());
-        let mut entries: Vec<PoEntry> = Vec::with_capacity(read.len());
-        for entry in read {
-            match positions.entry((entry.key.context.clone(), entry.key.text.clone())) {
-                Entry::Vacant(slot) => {
-                    slot.insert(entries.len());
-                    entries.push(entry);
-                }
-                Entry::Occupied(slot) => {
-                    let first = &mut entries[*slot.get()];
-                    let both_play = [&*first, &entry].iter().all(|it| it.status() == PoStatus::Translated);
-                    if both_play && first.translations != entry.translations {
-                        let message = "this text has two different translations";
-                        return Err(Diagnostic::error("catalog", source, entry.text_span, message)
-                            .related(source, first.text_span, "the first is here")
-                            .help("delete one, or give one a `msgctxt` that names its node"));
-                    }
-                    first.absorb(entry);
-                }
-            }
+    fn assemble(source: &Source, mut entries: Vec<PoEntry>) -> Result<Self, Diagnostic> {
+        let mut firsts = HashMap::with_capacity(entries.len());
+        // For each entry, the position of the first with its key.
+        let mut first_of = Vec::with_capacity(entries.len());
+        for (position, entry) in entries.iter().enumerate() {
+            first_of.push(*firsts.entry(entry.key.identity()).or_insert(position));
         }
-        let header = match positions.get(&(None, EcoString::new())) {
-            Some(&at) => entries.remove(at),
-            None => PoEntry::default(),
-        };
+        let header_at = firsts.get(&(None, "")).copied();
+
+        for (position, &first) in first_of.iter().enumerate() {
+            if first == position {
+                continue;
+            }
+            let repeat = std::mem::take(&mut entries[position]);
+            let first = &mut entries[first];
+            let both_play = [&*first, &repeat].iter().all(|it| it.status() == PoStatus::Translated);
+            if both_play && first.translations != repeat.translations {
+                let message = "this text has two different translations";
+                return Err(Diagnostic::error("catalog", source, repeat.text_span, message)
+                    .related(source, first.text_span, "the first is here")
+                    .help("delete one, or give one a `msgctxt` that names its node"));
+            }
+            first.absorb(repeat);
+        }
+
+        let header = header_at.map(|at| std::mem::take(&mut entries[at])).unwrap_or_default();
+        let mut position = 0;
+        entries.retain(|_| {
+            let stays = first_of[position] == position && Some(position) != header_at;
+            position += 1;
+            stays
+        });
         Ok(Self { header, entries, trailer: Vec::new() })
     }
 }

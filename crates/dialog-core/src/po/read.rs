@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 
-use super::{PoEntry, PoFile};
+use super::{PoEntry, PoFile, PoKey};
 use crate::{
     diagnostic::Diagnostic,
     source::{Source, Span},
@@ -11,20 +11,20 @@ use crate::{
 impl PoFile {
     /// Reads a PO file. The error is the first thing in it that is not PO.
     pub fn parse(source: impl Into<Source>) -> Result<Self, Diagnostic> {
-        let source = source.into();
-        let mut reader = Reader::default();
-        if let Err(Fault { at, message, help }) = reader.read(source.text()) {
-            return Err(
-                Diagnostic::error("catalog", &source, Span::of(at, source.text()), message).help(help)
-            );
+        Self::parse_keeping_notes(&source.into(), &|_| true)
+    }
+
+    /// As [`parse`](Self::parse), but only some entries keep their notes and references. Those are most of what a
+    /// catalog would hold in memory.
+    pub(crate) fn parse_keeping_notes(
+        source: &Source,
+        keeps_notes: &dyn Fn(&PoKey) -> bool,
+    ) -> Result<Self, Diagnostic> {
+        let mut reader = Reader::new(source.text(), keeps_notes);
+        if let Err(Fault { at, message, help }) = reader.read() {
+            return Err(Diagnostic::error("catalog", source, Span::of(at, source.text()), message).help(help));
         }
-        let span = |part| Span::of(part, source.text());
-        let entries = reader.done.into_iter().map(|Draft { entry, text, translation }| PoEntry {
-            text_span: span(text),
-            translation_span: span(translation),
-            ..entry
-        });
-        Ok(Self { trailer: reader.draft.entry.comments, ..Self::assemble(&source, entries.collect())? })
+        Ok(Self { trailer: reader.draft.comments, ..Self::assemble(source, reader.done)? })
     }
 }
 
@@ -49,14 +49,6 @@ enum Field {
     Translation,
 }
 
-/// An entry, with the strings that diagnostics point at.
-#[derive(Default)]
-struct Draft<'s> {
-    entry: PoEntry,
-    text: &'s str,
-    translation: &'s str,
-}
-
 /// A keyword whose strings are being gathered.
 struct Open<'s> {
     keyword: &'s str,
@@ -66,10 +58,15 @@ struct Open<'s> {
     shown: Option<&'s str>,
 }
 
-#[derive(Default)]
 struct Reader<'s> {
-    done: Vec<Draft<'s>>,
-    draft: Draft<'s>,
+    whole: &'s str,
+    keeps_notes: &'s dyn Fn(&PoKey) -> bool,
+    done: Vec<PoEntry>,
+    /// The entry being read.
+    draft: PoEntry,
+    /// Its `#.` and `#:` lines, which come before the key that says whether they are wanted.
+    notes: Vec<&'s str>,
+    references: Vec<&'s str>,
     /// The draft's latest field, apart from `#|` lines, and its keyword.
     reached: Option<(Field, &'s str)>,
     open: Option<Open<'s>>,
@@ -78,8 +75,22 @@ struct Reader<'s> {
 }
 
 impl<'s> Reader<'s> {
-    fn read(&mut self, text: &'s str) -> Result<(), Fault<'s>> {
-        for line in text.lines() {
+    fn new(whole: &'s str, keeps_notes: &'s dyn Fn(&PoKey) -> bool) -> Self {
+        Self {
+            whole,
+            keeps_notes,
+            done: Vec::new(),
+            draft: PoEntry::default(),
+            notes: Vec::new(),
+            references: Vec::new(),
+            reached: None,
+            open: None,
+            bytes: Vec::new(),
+        }
+    }
+
+    fn read(&mut self) -> Result<(), Fault<'s>> {
+        for line in self.whole.lines() {
             self.line(line)?;
         }
         self.finish()
@@ -104,7 +115,7 @@ impl<'s> Reader<'s> {
             } else {
                 let end = rest.find(|c: char| c.is_whitespace() || c == '"').unwrap_or(rest.len());
                 self.keyword(&rest[..end], is_previous)?;
-                self.draft.entry.obsolete |= is_obsolete && !is_previous;
+                self.draft.obsolete |= is_obsolete && !is_previous;
                 rest = &rest[end..];
             }
             rest = rest.trim_start();
@@ -112,13 +123,13 @@ impl<'s> Reader<'s> {
         Ok(())
     }
 
-    fn comment(&mut self, comment: &str) -> Result<(), Fault<'s>> {
+    fn comment(&mut self, comment: &'s str) -> Result<(), Fault<'s>> {
         self.close()?;
         self.end_entry();
-        let entry = &mut self.draft.entry;
+        let entry = &mut self.draft;
         match comment.split_at_checked(1) {
-            Some((".", note)) => entry.notes.push(note.trim().into()),
-            Some((":", places)) => entry.references.push(places.trim().into()),
+            Some((".", note)) => self.notes.push(note.trim()),
+            Some((":", places)) => self.references.push(places.trim()),
             Some((",", flags)) => {
                 entry
                     .flags
@@ -142,7 +153,7 @@ impl<'s> Reader<'s> {
         if is_previous || field <= Field::Text {
             self.end_entry();
         }
-        let entry = &self.draft.entry;
+        let entry = &self.draft;
         let fits = match (self.reached.map(|(field, _)| field), field) {
             _ if is_previous => field != Field::Translation,
             (None, Field::Context | Field::Text) | (Some(Field::Context), Field::Text) => true,
@@ -157,7 +168,7 @@ impl<'s> Reader<'s> {
                 self.finish()?;
             }
             let plural = "`msgid_plural` is followed by `msgstr[0]`, `msgstr[1]` and so on, and only it is";
-            let help = if form.is_some() || self.draft.entry.key.plural.is_some() { plural } else { ORDER };
+            let help = if form.is_some() || self.draft.key.plural.is_some() { plural } else { ORDER };
             return fault(keyword, "this keyword is out of place", help);
         }
         if !is_previous {
@@ -207,19 +218,21 @@ impl<'s> Reader<'s> {
             return fault(shown, "these escapes are not UTF-8", "write the characters themselves");
         };
         self.bytes.clear();
-        let Draft { entry, text, translation } = &mut self.draft;
+        let entry = &mut self.draft;
         let key = if is_previous { entry.previous.get_or_insert_default() } else { &mut entry.key };
         match field {
             Field::Context => key.context = Some(value),
             // Any `#| msgid` comes first, so the place that stays is that of the real one.
             Field::Text => {
                 key.text = value;
-                *text = shown;
+                entry.text_span = Span::of(shown, self.whole);
             }
             Field::Plural => key.plural = Some(value),
             Field::Translation => {
                 if entry.translations.is_empty() {
-                    *translation = shown;
+                    entry.translation_span = Span::of(shown, self.whole);
+                    // Nearly every entry has only one.
+                    entry.translations.reserve_exact(1);
                 }
                 entry.translations.push(value);
             }
@@ -229,10 +242,15 @@ impl<'s> Reader<'s> {
 
     /// Starts a new draft if this one is whole.
     fn end_entry(&mut self) {
-        if let Some((Field::Translation, _)) = self.reached {
-            self.reached = None;
-            self.done.push(std::mem::take(&mut self.draft));
+        let Some((Field::Translation, _)) = self.reached else { return };
+        self.reached = None;
+        if (self.keeps_notes)(&self.draft.key) {
+            self.draft.notes = self.notes.iter().map(|&note| note.into()).collect();
+            self.draft.references = self.references.iter().map(|&places| places.into()).collect();
         }
+        self.notes.clear();
+        self.references.clear();
+        self.done.push(std::mem::take(&mut self.draft));
     }
 
     fn finish(&mut self) -> Result<(), Fault<'s>> {

@@ -4,7 +4,7 @@ use crate::{
     diagnostic::Diagnostic,
     files::{Files, GamePath},
     locale::Locale,
-    po::PoFile,
+    po::{PoFile, PoKey},
     source::Source,
 };
 
@@ -26,8 +26,21 @@ fn locale_of(path: &GamePath) -> Option<Locale> {
 
 /// Reads one of the [`catalog_files`], in either form. Its entries' spans are in the source.
 pub fn read_catalog(files: &dyn Files, path: &GamePath) -> Result<(Source, PoFile), Diagnostic> {
+    read_catalog_keeping_notes(files, path, &|_| true)
+}
+
+/// As [`read_catalog`], but only some entries keep their notes and references, which is much quicker.
+pub(crate) fn read_catalog_keeping_notes(
+    files: &dyn Files,
+    path: &GamePath,
+    keeps_notes: &dyn Fn(&PoKey) -> bool,
+) -> Result<(Source, PoFile), Diagnostic> {
     let source = Source::read_catalog(files, path)?;
-    let file = if is_json(path) { PoFile::parse_json(&source) } else { PoFile::parse(&source) }?;
+    let file = if is_json(path) {
+        PoFile::parse_json(&source)
+    } else {
+        PoFile::parse_keeping_notes(&source, keeps_notes)
+    }?;
     Ok((source, file))
 }
 

@@ -6,7 +6,7 @@ use ecow::EcoString;
 use serde::de::DeserializeOwned;
 
 use super::{
-    catalogs::{catalog_files, read_catalog},
+    catalogs::{catalog_files, read_catalog_keeping_notes},
     config,
 };
 use crate::{
@@ -109,7 +109,7 @@ impl Game {
         for locale in locale.fallbacks() {
             let mut catalog = None;
             for (_, path) in catalog_files(&*self.files).filter(|(own, _)| *own == locale) {
-                let (_, file) = read_catalog(&*self.files, path)?;
+                let (_, file) = read_catalog_keeping_notes(&*self.files, path, &|_| false)?;
                 file.add_to(catalog.get_or_insert_with(|| Catalog::new(locale.clone())));
             }
             catalogs.extend(catalog);

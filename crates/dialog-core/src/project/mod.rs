@@ -15,6 +15,11 @@ mod loose_json;
 mod reading;
 mod script;
 
+#[cfg(feature = "pack")]
+pub(crate) use self::{
+    catalogs::read_catalog_keeping_notes, config::table as config_table, decode::whole_file,
+    loose_json::strict_json,
+};
 pub use self::{
     catalogs::{catalog_files, read_catalog},
     config::CONFIG_FILE,
@@ -25,5 +30,3 @@ pub use self::{
     loader::Loader,
     script::Script,
 };
-#[cfg(feature = "pack")]
-pub(crate) use self::{config::table as config_table, decode::whole_file, loose_json::strict_json};
