@@ -35,10 +35,13 @@ fn main() -> Result<()> {
         return engines::work(engine, job, folder.as_ref());
     }
     if let Some(folder) = args.write {
-        let stories = Shape::ALL.iter().flat_map(|shape| args.lines.iter().map(move |&lines| (shape, lines)));
-        return stories.into_iter().try_for_each(|(&shape, lines)| {
-            story::write(&folder.join(format!("{}-{lines}", shape.name())), story::Syntax::Twee, shape, lines)
-        });
+        for shape in Shape::ALL {
+            for &lines in &args.lines {
+                let folder = folder.join(format!("{}-{lines}", shape.name()));
+                story::write(&folder, story::Syntax::Twee, shape, lines)?;
+            }
+        }
+        return Ok(());
     }
     let is_wanted = |name: &str| args.parts.is_empty() || args.parts.iter().any(|part| part == name);
     if is_wanted("engines") {

@@ -37,7 +37,13 @@ pub fn best_with<I, T>(
 /// As [`best`], for work too quick for the clock. It includes dropping the result.
 pub fn best_batched<T>(mut work: impl FnMut() -> Result<T>) -> Result<f64> {
     const BATCH: u32 = 200;
-    Ok(best(|| (0..BATCH).try_for_each(|_| work().map(|result| drop(black_box(result)))))? / f64::from(BATCH))
+    let seconds = best(|| {
+        for _ in 0..BATCH {
+            drop(black_box(work()?));
+        }
+        Ok(())
+    })?;
+    Ok(seconds / f64::from(BATCH))
 }
 
 /// The most memory that this process has held, in bytes. Only Linux says.

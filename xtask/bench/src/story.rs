@@ -153,7 +153,8 @@ pub fn files(syntax: Syntax, shape: Shape, lines: usize) -> Vec<(String, String)
 /// Writes those files into a folder.
 pub fn write(folder: &Path, syntax: Syntax, shape: Shape, lines: usize) -> Result<()> {
     std::fs::create_dir_all(folder)?;
-    Ok(files(syntax, shape, lines)
-        .iter()
-        .try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?)
+    for (name, text) in files(syntax, shape, lines) {
+        std::fs::write(folder.join(name), text)?;
+    }
+    Ok(())
 }

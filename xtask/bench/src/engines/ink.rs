@@ -82,7 +82,9 @@ fn run(mut story: Story, mut reader: Reader) -> Result<(Story, Reader)> {
         if choices.is_empty() {
             break;
         }
-        choices.iter().for_each(|choice| reader.read(&choice.text));
+        for choice in &choices {
+            reader.read(&choice.text);
+        }
         story.choose_choice_index(reader.pick()).map_err(|error| anyhow!("{error}"))?;
     }
     Ok((story, reader))

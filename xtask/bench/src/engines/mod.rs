@@ -83,16 +83,20 @@ impl Reader {
 
     fn line(&mut self, speaker: Option<&str>, text: &str) {
         self.lines += 1;
-        speaker
-            .into_iter()
-            .flat_map(|speaker| [speaker, ": "])
-            .chain([text])
-            .for_each(|text| self.read(text));
+        if let Some(speaker) = speaker {
+            self.read(speaker);
+            self.read(": ");
+        }
+        self.read(text);
     }
 
     fn read(&mut self, text: &str) {
         self.bytes += std::hint::black_box(text).len();
-        self.hasher.iter_mut().for_each(|hasher| text.bytes().for_each(|byte| hasher.write_u8(byte)));
+        if let Some(hasher) = &mut self.hasher {
+            for byte in text.bytes() {
+                hasher.write_u8(byte);
+            }
+        }
     }
 
     /// The option to pick.

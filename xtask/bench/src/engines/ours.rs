@@ -54,7 +54,9 @@ fn run(mut runner: Runner, mut reader: Reader) -> Result<(Runner, Reader)> {
         match runner.next()? {
             Event::Line(line) => reader.line(line.speaker(), &line.text()),
             Event::Menu(menu) => {
-                menu.options().for_each(|option| reader.read(&option.label.text()));
+                for option in menu.options() {
+                    reader.read(&option.label.text());
+                }
                 runner.choose(reader.pick())?;
             }
             _ => break,
@@ -73,7 +75,9 @@ fn read(mut play: Playthrough, mut reader: Reader) -> (Playthrough, Reader) {
                 play.move_on();
             }
             Some(Event::Menu(menu)) => {
-                menu.options().for_each(|option| reader.read(&option.label.text()));
+                for option in menu.options() {
+                    reader.read(&option.label.text());
+                }
                 play.choose(reader.pick());
             }
             _ => return (play, reader),

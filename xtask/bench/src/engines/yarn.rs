@@ -57,7 +57,9 @@ fn run(mut dialogue: Dialogue, mut reader: Reader) -> Result<(Dialogue, Reader)>
             match event {
                 DialogueEvent::Line(line) => reader.line(None, &line.text),
                 DialogueEvent::Options(options) => {
-                    options.iter().for_each(|option| reader.read(&option.line.text));
+                    for option in &options {
+                        reader.read(&option.line.text);
+                    }
                     dialogue.set_selected_option(options[reader.pick()].id)?;
                 }
                 DialogueEvent::DialogueComplete => return Ok((dialogue, reader)),

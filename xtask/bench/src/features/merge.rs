@@ -33,7 +33,9 @@ pub fn measure() -> Result<Vec<Row>> {
     let mut lines = lines(&mut random);
     write_script(&script, &lines)?;
     let mut translated = extract(PoFile::default(), Some(&french))?;
-    translated.entries.iter_mut().for_each(|entry| entry.translations = vec![entry.key.text.to_uppercase()]);
+    for entry in &mut translated.entries {
+        entry.translations = vec![entry.key.text.to_uppercase()];
+    }
     std::fs::write(&old, translated.to_string())?;
     for line in lines.iter_mut().step_by(EDITED_EVERY) {
         line.insert_str(random.usize(1..line.len()), " [well] ");
