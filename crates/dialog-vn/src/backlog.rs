@@ -138,11 +138,17 @@ impl Backlog {
 
     /// Makes the present a point to roll back to.
     #[inline]
-    pub(crate) fn add_point(&mut self, state: State, scene: Arc<Scene>, phase: Phase) {
+    pub(crate) fn add_point(&mut self, state: State, scene: &Arc<Scene>, phase: Phase) {
+        let mut spare_scene = None;
         if self.past >= MOST_POINTS {
-            self.points.pop_front();
+            spare_scene = self.points.pop_front().map(|oldest| oldest.scene);
             self.past -= 1;
         }
+        // To take over the oldest point's hold on the same scene saves two atomic counts a line.
+        let scene = match spare_scene {
+            Some(spare) if Arc::ptr_eq(&spare, scene) => spare,
+            _ => scene.clone(),
+        };
         self.points.push_back(RollbackPoint { state, scene, phase, end: self.end, page: self.page });
         self.is_at_point = true;
     }

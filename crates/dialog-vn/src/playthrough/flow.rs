@@ -185,10 +185,8 @@ impl Playthrough {
                 None => self.runner.next(),
             };
             match event {
-                Ok(Event::Line(line)) => {
-                    self.stage.speak(line.speaker(), line.look());
-                    self.backlog.add_line(line.keep(), self.stage.scene().mode == Mode::Fullscreen);
-                    self.play_voice();
+                Ok(Event::Line(_)) => {
+                    self.show_line();
                     break Phase::Line;
                 }
                 Ok(Event::Command(command)) => {
@@ -220,6 +218,15 @@ impl Playthrough {
         self.stop_at(phase);
     }
 
+    /// Puts the runner's line on stage. To ask the runner for it again is quicker than to copy it out of its event.
+    #[inline]
+    fn show_line(&mut self) {
+        let Some(Event::Line(line)) = self.runner.current() else { return };
+        self.stage.speak(line.speaker(), line.look());
+        self.backlog.add_line(line.keep(), self.stage.scene().mode == Mode::Fullscreen);
+        self.play_voice();
+    }
+
     /// Makes a phase that the runner has reached the present one.
     #[inline]
     pub(super) fn stop_at(&mut self, phase: Phase) {
@@ -232,7 +239,7 @@ impl Playthrough {
             Phase::Title | Phase::Command | Phase::Ended | Phase::Failed => false,
         };
         if waits_for_player {
-            self.backlog.add_point(self.runner.snapshot(), self.stage.scene().clone(), phase);
+            self.backlog.add_point(self.runner.snapshot(), self.stage.scene(), phase);
         }
         self.profile.note_progress();
         self.saves.note_played_step();
