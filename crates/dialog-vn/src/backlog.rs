@@ -112,6 +112,7 @@ impl Backlog {
     }
 
     /// Starts the page again at its newest line.
+    #[cfg(feature = "window")]
     pub(crate) fn turn_page(&mut self) {
         self.page = self.page.min(1);
         if self.is_at_point

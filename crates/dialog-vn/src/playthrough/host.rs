@@ -6,7 +6,7 @@ use super::Playthrough;
 use crate::{guarded::Guarded, phase::Phase};
 
 impl Playthrough {
-    /// The runner inside, from which to read variables, items and visits.
+    /// The runner inside, from which to read variables, items, visits and the glossary.
     pub fn runner(&self) -> &Runner {
         &self.runner
     }

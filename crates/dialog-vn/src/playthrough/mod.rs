@@ -127,11 +127,6 @@ impl Playthrough {
         &self.game
     }
 
-    /// Its pictures, sounds and fonts.
-    pub fn assets(&self) -> &Assets {
-        &self.assets
-    }
-
     /// What it is waiting for.
     pub fn phase(&self) -> Phase {
         self.phase

@@ -5,7 +5,6 @@ use ecow::EcoString;
 
 use super::Playthrough;
 use crate::{
-    command::StageCommand,
     mixer::{Channel, Clip, Mixer, SoundError},
     notice::Notice,
     phase::Pace,
@@ -28,9 +27,10 @@ impl Playthrough {
     }
 
     /// Plays a track until a game begins, if there is a track of that name.
-    pub fn play_title_music(&mut self, name: &str) {
+    #[cfg(feature = "window")]
+    pub(crate) fn play_title_music(&mut self, name: &str) {
         if self.assets.find(AssetKind::Sound, name, self.language().locale().as_str()).is_some() {
-            self.stage.apply(&StageCommand::Music(Some(name.into())));
+            self.stage.apply(&crate::command::StageCommand::Music(Some(name.into())));
             self.follow_music();
         }
     }

@@ -1,7 +1,7 @@
 //! The words on screen and in the backlog. None is drawn until a front end asks for it.
 
 use dialog_core::{
-    Event, Line, StyledText,
+    Event, Line,
     run::{OwnedLine, OwnedOption},
 };
 use xxhash_rust::xxh3::xxh3_64;
@@ -39,7 +39,8 @@ impl Playthrough {
     }
 
     /// Drops the [`earlier_lines`](Self::earlier_lines), for when they leave no room for the newest.
-    pub fn turn_page(&mut self) {
+    #[cfg(feature = "window")]
+    pub(crate) fn turn_page(&mut self) {
         self.backlog.turn_page();
         self.redraw();
     }
@@ -66,11 +67,6 @@ impl Playthrough {
     /// The question being asked, in [`Phase::Prompt`].
     pub fn prompt(&self) -> Option<&TextPrompt> {
         self.shown().prompt.as_ref()
-    }
-
-    /// The explanation of a term that a text links to.
-    pub fn glossary(&self, term: &str) -> Option<StyledText> {
-        self.runner.glossary(term)
     }
 
     #[inline]

@@ -63,7 +63,7 @@ impl StoryView {
                 if response.clicked {
                     let term_text = text.source.text.get(run.range.clone()).unwrap_or(term).to_owned();
                     let open = |text| Definition { term: term_text, text, scroll: Scroll::default() };
-                    self.definition = play.glossary(term).map(open);
+                    self.definition = play.runner().glossary(term).map(open);
                     ui.controls.forget_focus();
                 }
             }

@@ -82,7 +82,8 @@ impl Terminal {
         let mut terms: Vec<_> = runs.filter_map(|run| run.style.term.as_deref()).collect();
         terms.dedup();
         let terms = if asked.is_empty() { terms } else { vec![asked] };
-        let entries: Vec<_> = terms.into_iter().filter_map(|term| self.play.glossary(term)).collect();
+        let entries: Vec<_> =
+            terms.into_iter().filter_map(|term| self.play.runner().glossary(term)).collect();
         if entries.is_empty() {
             return self.screen.aside("The glossary has nothing on that.");
         }
