@@ -48,6 +48,7 @@ impl Catalog {
     }
 
     /// Makes room for so many more translations.
+    #[cfg(feature = "po")]
     pub(crate) fn reserve(&mut self, more: usize) {
         self.entries.reserve(more);
         self.positions.reserve(more);
