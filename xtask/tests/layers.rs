@@ -52,9 +52,9 @@ fn graphics_and_audio_stay_in_the_window() {
     }
 }
 
-/// ICU4X is 22 of them. It gives plural rules that are kept up with CLDR, which a story needs with any features.
+/// ICU4X is 24 of them. It gives the plural rules and number formats of CLDR, which a story needs with any features.
 #[test]
-fn parsing_compiling_and_running_takes_under_49_crates() {
+fn parsing_compiling_and_running_takes_under_54_crates() {
     let crates = compiled_for("dialog-core", &["--no-default-features"]).unwrap();
-    assert!(crates.contains("winnow") && crates.len() + 1 < 49, "{crates:?}");
+    assert!(crates.contains("winnow") && crates.len() + 1 < 54, "{crates:?}");
 }

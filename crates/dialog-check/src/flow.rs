@@ -1,14 +1,16 @@
 //! Where play can go, judged by the script alone: every condition may hold, and may not.
 
-use std::sync::LazyLock;
-
 use dialog_core::{
-    Story, Vocabulary,
-    story::{Choice, Expr, Node, NodeKind, Statement, StatementKind},
+    Declarations, Story,
+    story::{Choice, ExprKind, Node, NodeKind, Rounds, Statement, StatementKind, Way},
 };
 use foldhash::HashMap;
 
-use crate::{digraph::Digraph, sentences::is_joint};
+use crate::{
+    digraph::Digraph,
+    exits::{ExitKind, Exits},
+    sentences::is_joint,
+};
 
 /// Passages with one of these tags need no way in: the game starts them, or they are the writer's notes.
 const SELF_STANDING_TAGS: [&str; 2] = ["entry", "Twine.private"];
@@ -17,7 +19,10 @@ const SELF_STANDING_TAGS: [&str; 2] = ["entry", "Twine.private"];
 pub(crate) struct NodeFlow<'a> {
     pub nodes: &'a [Node],
     pub start: Option<usize>,
+    pub exits: Exits<'a>,
     by_name: HashMap<&'a str, usize>,
+    /// Whether a header or footer may give every passage a way on.
+    margins_lead_on: bool,
     /// Leads from each node to those that lead to it.
     sources: Digraph,
     is_reached: Vec<bool>,
@@ -29,17 +34,6 @@ pub(crate) struct NodeFlow<'a> {
     may_lead_on: Vec<bool>,
 }
 
-/// How a statement leaves its node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ExitKind<'a> {
-    Goto,
-    Call,
-    Include,
-    /// By an argument of a command of this name that is the game's own, or that cannot be run. One that is a node's
-    /// name is taken to lead there, as in `<<minigame "Won">>`.
-    Command(&'a str),
-}
-
 /// A way from one node to another.
 struct Exit<'a> {
     from: u32,
@@ -48,18 +42,19 @@ struct Exit<'a> {
 }
 
 impl<'a> NodeFlow<'a> {
-    pub(crate) fn new(story: &'a Story) -> Self {
+    pub(crate) fn new(story: &'a Story, declarations: &Declarations) -> Self {
         let nodes = story.nodes.as_slice();
         let count = nodes.len();
         let by_name: HashMap<_, _> =
             nodes.iter().enumerate().rev().map(|(index, node)| (node.name.as_str(), index)).collect();
         let start = story.start_node().and_then(|node| by_name.get(node.name.as_str()).copied());
 
+        let finder = Exits::new(story, declarations);
         let mut exits = Vec::new();
         let mut with_end = Vec::new();
         for (from, node) in (0..).zip(nodes) {
             node.walk(|statement| {
-                each_exit(statement, |kind, name| {
+                finder.each(from as usize, statement, |kind, name| {
                     if let Some(&to) = by_name.get(name) {
                         exits.push(Exit { from, to: to as u32, kind });
                     }
@@ -77,10 +72,13 @@ impl<'a> NodeFlow<'a> {
         let includes = edges(|kind| kind == ExitKind::Include);
 
         let first = start.map(|start| start as u32);
+        let is_margin = |node: &Node| matches!(node.kind, NodeKind::Header | NodeKind::Footer);
+        let margins = (0..count as u32).filter(|&node| is_margin(&nodes[node as usize]));
         let standing_alone = (0..).zip(nodes).filter(|(_, node)| stands_alone(node)).map(|(index, _)| index);
         let is_reached = Digraph::new(count, all.iter().copied()).reach(standing_alone.chain(first));
 
-        let runs_uncalled = Digraph::new(count, gotos.iter().chain(&includes).copied()).reach(first);
+        let runs_uncalled =
+            Digraph::new(count, gotos.iter().chain(&includes).copied()).reach(margins.clone().chain(first));
         let mut is_outermost: Vec<_> = (0..count).map(|node| Some(node) == start).collect();
         for &(from, to) in &gotos {
             is_outermost[to as usize] |= runs_uncalled[from as usize];
@@ -89,7 +87,19 @@ impl<'a> NodeFlow<'a> {
         let sources = Digraph::reversed(count, &all);
         let may_end = sources.reach(with_end);
         let may_lead_on = Digraph::reversed(count, &includes).reach(gotos.iter().map(|&(from, _)| from));
-        Self { nodes, start, by_name, sources, is_reached, is_outermost, may_end, may_lead_on }
+        let margins_lead_on = margins.into_iter().any(|margin| may_lead_on[margin as usize]);
+        Self {
+            nodes,
+            start,
+            exits: finder,
+            margins_lead_on,
+            by_name,
+            sources,
+            is_reached,
+            is_outermost,
+            may_end,
+            may_lead_on,
+        }
     }
 
     /// The first other node that leads to this one.
@@ -126,7 +136,7 @@ impl<'a> NodeFlow<'a> {
     /// Whether play can come to the bottom of a node with no link to follow and no caller to return to.
     pub(crate) fn runs_out(&self, node: usize) -> bool {
         let body = &self.nodes[node].body;
-        if !self.is_outermost[node] || leads_on(body) {
+        if !self.is_outermost[node] || self.margins_lead_on || leads_on(body) {
             return false;
         }
         // Two ways on that depend on conditions may cover every case between them. Only playing can tell.
@@ -135,7 +145,12 @@ impl<'a> NodeFlow<'a> {
         let mut may_leave = false;
         self.nodes[node].walk(|statement| {
             ways_on += usize::from(matches!(statement.kind, StatementKind::Link(_)));
-            each_exit(statement, |kind, name| {
+            // A loop may make any number of them.
+            if let StatementKind::Loop(rounds) = &statement.kind {
+                may_leave |= matches!(rounds.rounds, Rounds::While { condition: None, .. });
+                statement.walk(&mut |inner| may_leave |= inner.kind.way() == Some(Way::Goto));
+            }
+            self.exits.each(node, statement, |kind, name| {
                 let target = self.find(name);
                 may_leave |= match kind {
                     // Those have been counted.
@@ -156,41 +171,6 @@ pub(crate) fn has(node: &Node, kind: &StatementKind) -> bool {
     found
 }
 
-/// Calls `visit` on each way in which a statement itself leaves its node, with the name that it leads to.
-pub(crate) fn each_exit<'a>(statement: &'a Statement, mut visit: impl FnMut(ExitKind<'a>, &'a str)) {
-    static STANDARD: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::standard);
-    match &statement.kind {
-        StatementKind::Goto(target) => visit(ExitKind::Goto, &target.node),
-        StatementKind::Call(target) => visit(ExitKind::Call, &target.node),
-        StatementKind::Include(target) => visit(ExitKind::Include, &target.node),
-        StatementKind::Command { name, args } => {
-            if STANDARD.get(name).is_none() {
-                for word in args.iter().filter_map(Expr::word) {
-                    visit(ExitKind::Command(name), word);
-                }
-            }
-        }
-        StatementKind::Line { .. }
-        | StatementKind::Glue(_)
-        | StatementKind::Unglue
-        | StatementKind::Break
-        | StatementKind::Menu { .. }
-        | StatementKind::Option(_)
-        | StatementKind::Link(_)
-        | StatementKind::Set(_)
-        | StatementKind::Unset { .. }
-        | StatementKind::Input(_)
-        | StatementKind::If { .. }
-        | StatementKind::Once { .. }
-        | StatementKind::Vary { .. }
-        | StatementKind::Again
-        | StatementKind::Leave
-        | StatementKind::End
-        | StatementKind::Give(_)
-        | StatementKind::Take(_) => {}
-    }
-}
-
 fn stands_alone(node: &Node) -> bool {
     node.kind.is_special() || node.tags.iter().any(|tag| SELF_STANDING_TAGS.contains(&tag.as_str()))
 }
@@ -203,9 +183,16 @@ pub(crate) fn always_jumps(statement: &Statement) -> bool {
 /// Whether every way through a block jumps away or gathers a link that can be followed.
 fn leads_on(block: &[Statement]) -> bool {
     let is_way_on = |kind: &StatementKind| {
-        kind.is_jump() || matches!(kind, StatementKind::Link(option) if option.is_always_open())
+        kind.is_jump()
+            || matches!(kind, StatementKind::Link(link) if link.is_always_open() || leads_back(link))
     };
     block.iter().any(|statement| always_runs(statement, is_way_on))
+}
+
+/// Whether a link goes to the passage before, which only the first passage lacks.
+fn leads_back(link: &Choice) -> bool {
+    let Some(StatementKind::Jump(jump)) = link.body.last().map(|last| &last.kind) else { return false };
+    matches!(&jump.name.kind, ExprKind::Call(name, _) if name == "previous")
 }
 
 /// Whether every way through a statement runs one that is sought.
@@ -223,6 +210,7 @@ fn always_runs(statement: &Statement, is_sought: fn(&StatementKind) -> bool) -> 
             body.iter().any(|it| matches!(&it.kind, StatementKind::Option(option) if option.is_always_open()))
                 && options(body).iter().all(|option| has_one(&option.body))
         }
+        StatementKind::Silently { body } => has_one(body),
         // Play can go past each of these without running a body.
         StatementKind::Once { .. }
         | StatementKind::Option(_)
@@ -237,6 +225,14 @@ fn always_runs(statement: &Statement, is_sought: fn(&StatementKind) -> bool) -> 
         | StatementKind::Goto(_)
         | StatementKind::Call(_)
         | StatementKind::Include(_)
+        | StatementKind::Evaluate { .. }
+        | StatementKind::Loop(_)
+        | StatementKind::LeaveLoop
+        | StatementKind::ContinueLoop
+        | StatementKind::When { .. }
+        | StatementKind::Jump(_)
+        | StatementKind::Widget(_)
+        | StatementKind::LeaveWith { .. }
         | StatementKind::Again
         | StatementKind::Leave
         | StatementKind::End

@@ -21,6 +21,7 @@
 
 mod arguments;
 mod digraph;
+mod exits;
 pub mod explore;
 mod flow;
 mod graph;

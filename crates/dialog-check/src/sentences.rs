@@ -5,7 +5,7 @@
 
 use dialog_core::{
     Span, Story,
-    story::{Node, Statement, StatementKind},
+    story::{Node, Statement, StatementKind, Way},
 };
 use foldhash::HashSet;
 
@@ -51,9 +51,9 @@ impl<'a> LaterFragments<'a> {
                 }
                 has_start = true;
                 is_glued = false;
-            } else if let StatementKind::Include(target) = &statement.kind {
+            } else if statement.kind.way() == Some(Way::Include) {
                 if has_start && is_glued {
-                    self.nodes.insert(&target.node);
+                    self.nodes.extend(statement.target().map(|target| target.node.as_str()));
                 }
                 has_start = true;
                 is_glued = false;

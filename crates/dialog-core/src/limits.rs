@@ -12,3 +12,7 @@ pub const CALL_DEPTH: usize = 1024;
 pub const SILENT_STEPS: u32 = 1_000_000;
 /// Bytes in a text value.
 pub const STRING_BYTES: usize = 1 << 20;
+/// Values in one list or record, those inside them included. A text counts one more for each 100 bytes.
+pub const COLLECTION_SIZE: usize = 100_000;
+/// How deep lists and records may stand inside one another.
+pub const COLLECTION_DEPTH: usize = 32;

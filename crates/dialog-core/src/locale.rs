@@ -1,11 +1,14 @@
-//! Language tags, with their direction and plural rules.
+//! Language tags, with their direction, plural rules and way of writing numbers.
 
 use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use ecow::EcoString;
-use fixed_decimal::Decimal;
+use fixed_decimal::{Decimal, SignedRoundingMode, UnsignedRoundingMode};
+use icu_decimal::{DecimalFormatter, DecimalFormatterPreferences, preferences::NumberingSystem};
 use icu_locale_core::{
-    LanguageIdentifier, langid,
+    LanguageIdentifier,
+    extensions::unicode::value,
+    langid,
     subtags::{Language, Script, Variants, language},
 };
 use icu_plurals::{PluralCategory as Cldr, PluralOperands, PluralRules};
@@ -161,19 +164,67 @@ impl Locale {
         found.into_iter().collect()
     }
 
+    /// The category of a number that gives a place in order, as "22nd" does.
+    pub fn ordinal_category(&self, number: f64) -> PluralCategory {
+        match PluralRules::try_new_ordinal(self.counting_id().into()).ok().zip(operands(number)) {
+            Some((rules, operands)) => category(&rules, operands),
+            None => PluralCategory::Other,
+        }
+    }
+
+    /// A number with the language's digits, groups and decimal sign. `decimals` rounds or pads it.
+    ///
+    /// ```
+    /// let german: dialog_core::Locale = "de".parse()?;
+    /// assert_eq!(german.format_number(1234.5, Some(2)), "1.234,50");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn format_number(&self, number: f64, decimals: Option<u8>) -> String {
+        let decimal = decimal(number, decimals);
+        match DecimalFormatter::try_new((&self.id).into(), Default::default()) {
+            Ok(formatter) => formatter.format(&decimal).to_string(),
+            Err(_) => decimal.to_string(),
+        }
+    }
+
+    /// What stands before the decimals of a number in Latin digits.
+    pub(crate) fn decimal_sign(&self) -> String {
+        let mut preferences = DecimalFormatterPreferences::from(&self.id);
+        preferences.numbering_system = NumberingSystem::try_from(value!("latn")).ok();
+        match DecimalFormatter::try_new(preferences, Default::default()) {
+            Ok(formatter) => formatter.format(&decimal(0.0, Some(1))).to_string().replace('0', ""),
+            Err(_) => ".".into(),
+        }
+    }
+
     /// The rules are in the binary, so this is only a look-up.
     fn plural_rules(&self) -> Option<PluralRules> {
-        // A language counts the same way in any script.
+        PluralRules::try_new_cardinal(self.counting_id().into()).ok()
+    }
+
+    /// The id under which CLDR has its plural rules. A language counts the same way in any script.
+    fn counting_id(&self) -> LanguageIdentifier {
         let mut id = LanguageIdentifier { script: None, ..self.id.clone() };
         if let Some(&(_, current)) = RETIRED_CODES.iter().find(|(retired, _)| *retired == id.language) {
             id.language = current;
         }
-        PluralRules::try_new_cardinal(id.into()).ok()
+        id
     }
 
     fn new(id: LanguageIdentifier) -> Self {
         Self { tag: ecow::eco_format!("{id}"), id }
     }
+}
+
+/// A number as it is shown, with so many decimals. Halves are rounded away from 0, as on paper.
+pub(crate) fn decimal(number: f64, decimals: Option<u8>) -> Decimal {
+    let mut decimal = Decimal::try_from_str(&number::shown(number).to_string()).unwrap_or_default();
+    if let Some(decimals) = decimals {
+        let last = -i16::from(decimals);
+        decimal.round_with_mode(last, SignedRoundingMode::Unsigned(UnsignedRoundingMode::HalfExpand));
+        decimal.absolute.pad_end(last);
+    }
+    decimal.with_sign_display(fixed_decimal::SignDisplay::Negative)
 }
 
 fn operands(number: f64) -> Option<PluralOperands> {

@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 
 use dialog_core::{
-    Assets, GamePath, Project, assets::AssetKind, story::StatementKind, vocabulary::Signature,
+    Assets, GamePath, Project, Value,
+    assets::AssetKind,
+    program::Builtin,
+    story::{ExprKind, Node, StatementKind},
+    vocabulary::Signature,
 };
 
 use crate::symbols::{Role, Symbol, mentions};
@@ -20,7 +24,7 @@ impl<'a> Candidates<'a> {
 
     pub(crate) fn nodes(&self) -> Vec<String> {
         let nodes = self.project.story.value.nodes.iter();
-        nodes.filter(|it| !it.kind.is_special()).map(|it| it.name.to_string()).collect()
+        nodes.filter(|it| !it.kind.is_special() && it.kind.is_place()).map(|it| it.name.to_string()).collect()
     }
 
     /// The locals of a node or, with no node, the story's variables.
@@ -41,12 +45,42 @@ impl<'a> Candidates<'a> {
         let mut ids: BTreeSet<_> = self.project.declarations.characters.keys().collect();
         for node in &self.project.story.value.nodes {
             node.walk(|statement| {
-                if let StatementKind::Line { speaker, .. } = &statement.kind {
+                if let StatementKind::Line { speaker, text } = &statement.kind
+                    && !text.computes_speaker()
+                {
                     ids.extend(speaker);
                 }
             });
         }
         ids.into_iter().map(ToString::to_string).collect()
+    }
+
+    pub(crate) fn widgets(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.project.story.value.nodes.iter().filter_map(Node::as_widget)
+    }
+
+    pub(crate) fn tags(&self) -> Vec<String> {
+        self.project.story.value.nodes.iter().flat_map(Node::storylet_tags).map(Into::into).collect()
+    }
+
+    /// The methods, and each field that the story gives any record.
+    pub(crate) fn members(&self) -> Vec<String> {
+        let mut names: Vec<_> = Builtin::methods().map(|method| method.name).chain(["length"]).collect();
+        for node in &self.project.story.value.nodes {
+            node.walk(|statement| {
+                if let StatementKind::Set(assignment) = &statement.kind {
+                    names.extend(assignment.path.iter().filter_map(|selector| selector.key.word()));
+                }
+                statement.terms(|term| {
+                    if let ExprKind::Record(fields) = &term.kind {
+                        names.extend(fields.iter().map(|(name, _)| name.as_str()));
+                    }
+                });
+            });
+        }
+        let declared = self.project.declarations.variables.values().filter_map(Value::as_record);
+        names.extend(declared.flat_map(|record| record.iter().map(|(name, _)| name)));
+        names.into_iter().map(Into::into).collect()
     }
 
     pub(crate) fn terms(&self) -> Vec<String> {

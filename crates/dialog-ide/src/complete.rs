@@ -38,13 +38,15 @@ pub enum CompletionKind {
     Node,
     /// Variables.
     Variable,
+    /// Fields of records, and methods.
+    Member,
     /// Speakers.
     Speaker,
     /// Pictures, looks or sounds.
     Asset,
     /// Terms of the glossary.
     Term,
-    /// Commands.
+    /// Commands and widgets.
     Command,
     /// Arguments of a command.
     Argument,
@@ -99,11 +101,13 @@ fn names(
         Wanted::Voice => (Kind::Asset, candidates.assets(AssetKind::Voice)),
         Wanted::Command(own) => {
             let commands = vocabulary.iter().map(Signature::name);
-            (Kind::Command, commands.chain(own).map(String::from).collect())
+            (Kind::Command, commands.chain(candidates.widgets()).chain(own).map(String::from).collect())
         }
         Wanted::Argument { command, earlier } => {
             (Kind::Argument, candidates.arguments(vocabulary.get(command)?, &earlier))
         }
+        Wanted::Member => (Kind::Member, candidates.members()),
+        Wanted::Tag => (Kind::Argument, candidates.tags()),
         Wanted::Keyword(words) => (Kind::Keyword, words.iter().copied().map(String::from).collect()),
     })
 }

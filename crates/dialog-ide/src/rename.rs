@@ -61,7 +61,7 @@ pub(crate) fn rename(view: &View<'_>, symbol: Symbol<'_>, typed: &str) -> Result
     let is_taken = match symbol {
         // Links to a node that does not exist yet are what a rename may be meant to mend.
         Symbol::Node(_) => view.project.story.value.node(&whole).is_some(),
-        Symbol::Variable(..) => true,
+        Symbol::Widget(_) | Symbol::Variable(..) => true,
     };
     if is_taken && !already_there.is_empty() {
         return Err(RenameError::Taken(whole));
@@ -97,7 +97,7 @@ fn split_name<'a>(project: &Project, symbol: Symbol<'a>) -> Result<(&'a str, &'a
 
 fn without_sigil<'a>(symbol: Symbol<'_>, name: &'a str) -> &'a str {
     match symbol {
-        Symbol::Node(_) => name,
+        Symbol::Node(_) | Symbol::Widget(_) => name,
         Symbol::Variable(_, None) => name.strip_prefix('$').unwrap_or(name),
         Symbol::Variable(_, Some(_)) => name.strip_prefix('_').unwrap_or(name),
     }
@@ -164,8 +164,8 @@ fn record_old_name(
     let table = match symbol {
         Symbol::Node(name) if view.project.story.value.node(name).is_some() => Table::Nodes,
         Symbol::Variable(_, None) => Table::Variables,
-        // No save can name a node that never existed, and a local is gone with its visit.
-        Symbol::Node(_) | Symbol::Variable(_, Some(_)) => return Ok(()),
+        // No save can name a node that never existed, a local is gone with its visit, and a widget is found by its lines.
+        Symbol::Node(_) | Symbol::Widget(_) | Symbol::Variable(_, Some(_)) => return Ok(()),
     };
     let Some(config) = view.config() else { return Ok(()) };
     // The file may mention the name too, and the one edit that it gets has to make both changes.

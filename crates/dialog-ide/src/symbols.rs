@@ -1,4 +1,6 @@
-//! Every place where a story names a node or a variable.
+//! Every place where a story names a node, a widget or a variable.
+
+use std::collections::HashSet;
 
 use dialog_core::{
     Format, Project, Source, Span,
@@ -10,6 +12,7 @@ use toml::de::{DeTable, DeValue};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Symbol<'a> {
     Node(&'a str),
+    Widget(&'a str),
     /// A variable, with the position of the node that it belongs to if it is local.
     Variable(&'a str, Option<usize>),
 }
@@ -17,13 +20,14 @@ pub(crate) enum Symbol<'a> {
 impl<'a> Symbol<'a> {
     pub(crate) fn name(self) -> &'a str {
         match self {
-            Self::Node(name) | Self::Variable(name, _) => name,
+            Self::Node(name) | Self::Widget(name) | Self::Variable(name, _) => name,
         }
     }
 
     pub(crate) fn with_name(self, name: &str) -> Symbol<'_> {
         match self {
             Self::Node(_) => Symbol::Node(name),
+            Self::Widget(_) => Symbol::Widget(name),
             Self::Variable(_, owner) => Symbol::Variable(name, owner),
         }
     }
@@ -56,10 +60,26 @@ pub(crate) fn mentions<'a>(project: &'a Project, keep: impl Fn(&Mention<'a>) -> 
         }
     };
     let shared = story.shared_locals();
+    let widgets: HashSet<_> = story.nodes.iter().filter_map(Node::as_widget).collect();
     for (index, node) in story.nodes.iter().enumerate() {
-        add(Symbol::Node(&node.name), &node.source, node.span, Role::Definition);
+        add(
+            node.as_widget().map_or(Symbol::Node(&node.name), Symbol::Widget),
+            &node.source,
+            node.span,
+            Role::Definition,
+        );
+        for parameter in node.parameters.variables().iter().filter(|it| is_spelt_out(it, node)) {
+            add(
+                Symbol::Variable(&parameter.name, Some(index)),
+                &node.source,
+                parameter.span,
+                Role::Definition,
+            );
+        }
         node.walk(|it| {
-            in_statement(it, node, index, &shared, |symbol, span, role| add(symbol, &node.source, span, role))
+            in_statement(it, node, index, &shared, &widgets, |symbol, span, role| {
+                add(symbol, &node.source, span, role)
+            })
         });
     }
     for term in &story.glossary {
@@ -83,13 +103,14 @@ pub(crate) fn mentions<'a>(project: &'a Project, keep: impl Fn(&Mention<'a>) -> 
 
 fn in_statement<'a>(
     statement: &'a Statement,
-    node: &Node,
+    node: &'a Node,
     index: usize,
     shared: &SharedLocals<'_>,
+    widgets: &HashSet<&str>,
     mut add: impl FnMut(Symbol<'a>, Span, Role),
 ) {
     let mut variables = Vec::new();
-    if let Some(variable) = statement.changed_variable() {
+    for variable in statement.changed_variables() {
         let role = if matches!(statement.kind, StatementKind::Unset { .. }) {
             Role::Use
         } else if node.kind == NodeKind::Init {
@@ -99,13 +120,29 @@ fn in_statement<'a>(
         };
         variables.push((variable, role));
     }
-    if let Some(target) = statement.target() {
+    if let StatementKind::Option(choice) | StatementKind::Link(choice) = &statement.kind {
+        variables.extend(choice.keeps.iter().map(|kept| (kept, Role::Use)));
+    }
+    if let StatementKind::Widget(call) = &statement.kind {
+        add(Symbol::Widget(node.source.slice(call.target.span)), call.target.span, Role::Use);
+    } else if let Some(target) = statement.target() {
         add(Symbol::Node(&target.node), target.span, Role::Use);
     }
     statement.expressions(|expr| {
         expr.walk(&mut |inner| {
             if let Some(variable) = variable_of(&inner.kind) {
                 variables.push((variable, Role::Use));
+            }
+            if let ExprKind::Call(name, _) = &inner.kind
+                && widgets.contains(name.as_str())
+            {
+                // Its place takes in any parentheses around it.
+                let written = node.source.slice(inner.span).matches(name.as_str()).next();
+                add(
+                    Symbol::Widget(name),
+                    written.map_or(inner.span, |it| Span::of(it, node.source.text())),
+                    Role::Use,
+                );
             }
             if let ExprKind::Call(function, args) = &inner.kind
                 && function == VISITED
@@ -140,7 +177,7 @@ fn variable_of(kind: &ExprKind) -> Option<&Variable> {
     if let ExprKind::Variable(variable) | ExprKind::Mention(variable) = kind { Some(variable) } else { None }
 }
 
-/// Where `dialog.toml` declares a variable, keeps one across playthroughs, or has a name plate follow one.
+/// Where `dialog.toml` declares a variable, lists one as persistent or as grammar, or has a name plate follow one.
 fn variables_in_config(config: &Source) -> Vec<(Span, Role)> {
     let Ok(root) = DeTable::parse(config.text()) else { return Vec::new() };
     let get = |key: &str| root.get_ref().get(key).map(|value| value.get_ref());
@@ -150,8 +187,8 @@ fn variables_in_config(config: &Source) -> Vec<(Span, Role)> {
             found.push((name.span().into(), Role::Definition));
         }
     }
-    if let Some(persistent) = get("persistent").and_then(DeValue::as_array) {
-        for name in persistent {
+    for names in ["persistent", "grammar"].into_iter().filter_map(get).filter_map(DeValue::as_array) {
+        for name in names {
             found.push((name.span().into(), Role::Use));
         }
     }

@@ -13,7 +13,8 @@
 
 use dialog_core::{
     Program, Type,
-    program::{Function, Instr, Op, OpId},
+    program::{Edit, Function, Instr, Op, OpId},
+    story::Way,
 };
 use foldhash::HashSet;
 
@@ -21,7 +22,7 @@ use super::analysis::{Analysis, Slot, SlotKind};
 use crate::digraph::Digraph;
 
 const ANY_BOOLEAN: [Instr; 3] = [Instr::Bool(false), Instr::Bool(true), either(Type::Bool)];
-/// Stands for any number or text: as a condition it goes both ways, and no other use of it is left.
+/// Stands for any value but a boolean: as a condition it goes both ways, and no other use of it is left.
 const ANY_OTHER_VALUE: [Instr; 3] = [Instr::Number(0.0), Instr::Number(1.0), either(Type::Number)];
 
 const fn either(returns: Type) -> Instr {
@@ -85,7 +86,7 @@ impl Loosening {
         (program, differs)
     }
 
-    /// Adds each number, text and item that is computed from a loose one. A boolean can hold a coin's toss.
+    /// Adds each item, and each variable but a boolean, that is computed from a loose one. A boolean can hold a coin's toss.
     fn with_dependents(&self, analysis: &Analysis) -> Self {
         let program = analysis.program;
         let mut edges = Vec::new();
@@ -131,11 +132,21 @@ impl Loosening {
                 out.truncate(start);
                 out.extend(if is_boolean { ANY_BOOLEAN } else { ANY_OTHER_VALUE });
             } else {
+                if let (Instr::Chosen { .. }, [_, then, otherwise]) = (instr, operands.as_slice()) {
+                    // Each side follows its own instruction, and may have changed in length.
+                    out[then.start - 1] = Instr::Then { skip: (otherwise.start - then.start) as u32 };
+                    out[otherwise.start - 1] = Instr::Else { skip: (out.len() - otherwise.start) as u32 };
+                }
                 out.push(instr);
             }
             for _ in 0..instr.operands().gives {
                 stack.push(Operand { start, is_loose: is_replaced && !is_boolean });
             }
+        }
+        if matches!(analysis.program.op(op), Op::Enter { .. })
+            && stack.last().is_some_and(|name| name.is_loose)
+        {
+            return any_target(analysis.program, op);
         }
         out
     }
@@ -157,17 +168,35 @@ impl Loosening {
             | Instr::Number(_)
             | Instr::Text(_)
             | Instr::Phrase(_)
+            | Instr::Blank(_)
+            | Instr::NodeName(_)
+            | Instr::Passage
+            | Instr::Previous
             | Instr::Negate
             | Instr::Binary { .. }
+            | Instr::Then { .. }
+            | Instr::Else { .. }
+            | Instr::Chosen { .. }
+            | Instr::Expect(_)
+            | Instr::List { .. }
+            | Instr::Record { .. }
+            | Instr::Member { .. }
             | Instr::Done => false,
-            Instr::Variable(id) => is_loose(SlotKind::Variable(id)),
+            Instr::Variable(id) | Instr::Received(id) => is_loose(SlotKind::Variable(id)),
+            Instr::Changed { variable, edit, .. } => {
+                let rolls = matches!(edit, Edit::Apply(function) if function.rolls());
+                is_loose(SlotKind::Variable(variable)) || (rolls && self.draws.contains(&op))
+            }
             Instr::Visited(node) => is_loose(SlotKind::Visits(node)),
             Instr::VisitedOnScreen(node) => {
                 analysis.flow.on_screen_with(node).into_iter().any(|node| is_loose(SlotKind::Visits(node)))
             }
             Instr::Host { .. } => true,
             Instr::Builtin { function, .. } => match function {
-                Function::Random => self.draws.contains(&op),
+                Function::Random | Function::Query(_) | Function::Change(_) => {
+                    function.rolls() && self.draws.contains(&op)
+                }
+                Function::Items => is_loose(SlotKind::Inventory),
                 Function::Has | Function::Count => {
                     if let Some(&(Instr::Text(name) | Instr::Phrase(name))) = before {
                         is_loose(SlotKind::Item(analysis.program.name(name)))
@@ -176,13 +205,23 @@ impl Loosening {
                     }
                 }
                 Function::Either
-                | Function::Min
-                | Function::Max
-                | Function::Round
-                | Function::Floor
+                | Function::Tags
+                | Function::Range
+                | Function::Math(_)
+                | Function::Text(_)
                 | Function::SavedVersion => false,
             },
         };
         reads_loose_value || operands.iter().any(|operand| operand.is_loose)
     }
+}
+
+/// Code that names any of the nodes that a computed jump can enter or, where that does nothing, none.
+fn any_target(program: &Program, jump: OpId) -> Vec<Instr> {
+    let mut names: Vec<_> = program.targets(jump).map(Instr::NodeName).collect();
+    if names.is_empty() || program.op(jump).way() != Some(Way::Goto) {
+        names.push(Instr::Blank(Type::Text));
+    }
+    names.push(Instr::Builtin { function: Function::Either, args: names.len() as u32, returns: Type::Text });
+    names
 }

@@ -36,7 +36,8 @@ use std::{
 
 use dialog_core::{
     Program,
-    program::{NodeId, Op, Scope},
+    program::{NodeId, Scope},
+    story::{NodeKind, Way},
 };
 use foldhash::HashSet;
 
@@ -141,7 +142,10 @@ impl Explorer {
         let program = &self.program;
         let init: HashSet<_> = program.init_nodes().iter().collect();
         let is_for_loading = nodes_for_loading(program);
-        for node in program.nodes().filter(|node| !init.contains(node)) {
+        for node in program
+            .nodes()
+            .filter(|&node| !init.contains(&node) && program.node_kind(node) != NodeKind::Hidden)
+        {
             if is_for_loading[node.index()] && !search.has_run(program.entry(node)) {
                 continue;
             }
@@ -192,6 +196,9 @@ fn as_written(program: &Program, kind: SlotKind<'_>) -> String {
     match kind {
         SlotKind::Variable(id) => {
             let variable = program.variable_info(id);
+            if variable.is_hidden() {
+                return variable.name[1..].into();
+            }
             let sigil = if let Scope::Local(_) = variable.scope { '_' } else { '$' };
             format!("{sigil}{}", variable.name)
         }
@@ -208,8 +215,8 @@ fn nodes_for_loading(program: &Program) -> Vec<bool> {
     let mut calls = Vec::new();
     for node in program.nodes() {
         for op in program.node_ops(node) {
-            if let Op::Call { node: called } | Op::Include { node: called } = program.op(op) {
-                calls.push((node.index() as u32, called.index() as u32));
+            if program.op(op).way() != Some(Way::Goto) {
+                calls.extend(program.targets(op).map(|called| (node.index() as u32, called.index() as u32)));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The answers that take play to one place.
 
-use dialog_core::Value;
+use dialog_core::{Value, value::PlainValue};
 
 /// One answer. The rare kinds are boxed, since a search keeps millions.
 #[derive(Clone)]
@@ -44,7 +44,7 @@ impl Route {
             add("--start", node.clone());
         }
         for (name, value) in &self.variables {
-            add("--set", format!("{name}={value}"));
+            add("--set", setting(name, value));
         }
         if !self.choices.is_empty() {
             add("--choose", with_commas(self.choices.iter().map(|index| index + 1)));
@@ -56,7 +56,7 @@ impl Route {
             add("--input", text.clone());
         }
         for (function, value) in &self.returns {
-            add("--returns", format!("{function}={value}"));
+            add("--returns", setting(function, value));
         }
         if let Some(seed) = self.seed {
             add("--seed", seed.to_string());
@@ -75,6 +75,14 @@ impl Route {
             Step::Set(variable) => self.variables.push(*variable),
             Step::Return(call) => self.returns.push(*call),
         }
+    }
+}
+
+/// `NAME=VALUE`. A list or a record is written as JSON.
+fn setting(name: &str, value: &Value) -> String {
+    match value {
+        Value::List(_) | Value::Record(_) => format!("{name}={}", PlainValue::from(value)),
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) => format!("{name}={value}"),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Finds each way out of a node, with the option and the conditions that lead to it.
 
-use dialog_core::story::{Branch, Choice, Expr, ExprKind, Node, Operator, Statement, StatementKind};
+use dialog_core::story::{Branch, Choice, Expr, ExprKind, Operator, Statement, StatementKind};
 use foldhash::HashMap;
 
 use super::model::{Caption, legible};
-use crate::flow::{ExitKind, NodeFlow, each_exit};
+use crate::{exits::ExitKind, flow::NodeFlow};
 
 /// How much of a label or of the conditions an edge quotes, in bytes. Many edges may share one.
 const LONGEST: usize = 240;
@@ -15,9 +15,9 @@ pub(super) struct Way<'a> {
     pub caption: Caption,
 }
 
-pub(super) fn ways_out<'a>(node: &'a Node, flow: &'a NodeFlow<'a>) -> Vec<Way<'a>> {
-    let mut finder = Finder { flow, ways: Vec::new(), taken: HashMap::default() };
-    finder.block(&node.body, &Guard::default());
+pub(super) fn ways_out<'a>(node: usize, flow: &'a NodeFlow<'a>) -> Vec<Way<'a>> {
+    let mut finder = Finder { flow, node, ways: Vec::new(), taken: HashMap::default() };
+    finder.block(&flow.nodes[node].body, &Guard::default());
     finder.ways
 }
 
@@ -37,6 +37,7 @@ impl Guard {
 
 struct Finder<'a> {
     flow: &'a NodeFlow<'a>,
+    node: usize,
     ways: Vec<Way<'a>>,
     /// The guard of where each hidden local was last set. A parser notes in one that a branch was taken.
     taken: HashMap<&'a str, Guard>,
@@ -50,7 +51,7 @@ impl<'a> Finder<'a> {
     }
 
     fn statement(&mut self, statement: &'a Statement, guard: &Guard) {
-        each_exit(statement, |kind, target| match kind {
+        self.flow.exits.each(self.node, statement, |kind, target| match kind {
             ExitKind::Goto => self.way(target, None, guard),
             ExitKind::Call => self.way(target, Some("call"), guard),
             ExitKind::Include => self.way(target, Some("include"), guard),

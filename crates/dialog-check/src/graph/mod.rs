@@ -7,7 +7,7 @@ mod model;
 mod svg;
 mod text;
 
-use dialog_core::{Story, story::NodeKind};
+use dialog_core::{Declarations, Story, story::NodeKind};
 use foldhash::HashMap;
 
 pub use self::model::Graph;
@@ -17,7 +17,12 @@ use crate::flow::NodeFlow;
 impl Graph {
     /// Maps a story.
     pub fn new(story: &Story) -> Self {
-        let flow = NodeFlow::new(story);
+        Self::with_declarations(story, &Declarations::default())
+    }
+
+    /// As [`new`](Self::new). A computed name that the game can change may lead to any node.
+    pub fn with_declarations(story: &Story, declarations: &Declarations) -> Self {
+        let flow = NodeFlow::new(story, declarations);
         let mut nodes = Vec::new();
         for (index, node) in story.nodes.iter().enumerate() {
             let marks = [
@@ -33,8 +38,8 @@ impl Graph {
         let mut edges = Vec::new();
         let mut missing_nodes = HashMap::default();
         let mut edge_positions = HashMap::default();
-        for (from, node) in story.nodes.iter().enumerate() {
-            for edges::Way { target, returns, caption } in edges::ways_out(node, &flow) {
+        for from in 0..story.nodes.len() {
+            for edges::Way { target, returns, caption } in edges::ways_out(from, &flow) {
                 let to = match flow.find(target) {
                     Some(to) => to,
                     None => *missing_nodes.entry(target).or_insert(nodes.len()),

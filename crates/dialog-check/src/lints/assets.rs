@@ -133,7 +133,11 @@ impl<'a> Uses<'a> {
         if let StatementKind::Line { speaker: Some(id), text } = &statement.kind
             && let Some(look) = text.look()
         {
-            self.request(Request::Look(id, look), source, statement.span);
+            if text.computes_speaker() {
+                self.computed.insert(AssetKind::Picture);
+            } else {
+                self.request(Request::Look(id, look), source, statement.span);
+            }
         }
         if let StatementKind::Command { name, args } = &statement.kind {
             self.command(name, args, source, statement.span);

@@ -27,15 +27,26 @@ impl Blocks<'_> {
                 self.link_in_option(statement);
             }
             if let StatementKind::Menu { body } = &statement.kind {
-                self.link_after_options(rest);
+                if !body
+                    .iter()
+                    .all(|it| matches!(it.kind, StatementKind::Option(_)) && !self.is_arrow_option(it))
+                {
+                    self.link_after_options(rest);
+                }
                 self.unindented_body(body, rest);
             }
-            let in_option = in_option || matches!(statement.kind, StatementKind::Option(_));
+            let in_option = in_option || self.is_arrow_option(statement);
             statement.blocks(|inner| self.visit(inner, in_option));
             if always_jumps(statement) {
                 return self.after_jump(statement, rest);
             }
         }
+    }
+
+    /// Twine's links that go on in place are options too, but a link belongs in or after one of those.
+    fn is_arrow_option(&self, statement: &Statement) -> bool {
+        matches!(statement.kind, StatementKind::Option(_))
+            && !self.source.slice(statement.span).starts_with(['<', '('])
     }
 
     fn after_jump(&mut self, jump: &Statement, rest: &[Statement]) {

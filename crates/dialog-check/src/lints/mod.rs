@@ -3,6 +3,7 @@
 mod assets;
 mod blocks;
 mod cast;
+mod copies;
 mod foreign;
 mod items;
 mod lines;
@@ -52,9 +53,10 @@ fn lint_logic(project: &Project) -> Diagnostics {
     let story = &project.story.value;
     let mut found = Diagnostics::default();
     if project.is_whole() {
-        nodes::check(story, &NodeFlow::new(story), &mut found);
+        nodes::check(story, &NodeFlow::new(story, &project.declarations), &mut found);
         blocks::check(story, &mut found);
         variables::check(story, &project.declarations, &mut found);
+        copies::check(story, &mut found);
         items::check(story, &project.declarations, &mut found);
         cast::check(story, &project.declarations, &mut found);
     }

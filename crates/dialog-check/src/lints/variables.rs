@@ -12,17 +12,21 @@ use foldhash::HashSet;
 type Key<'a> = (Option<usize>, &'a str);
 
 pub(super) fn check(story: &Story, declarations: &Declarations, found: &mut Diagnostics) {
-    // The game reads what it declares, and a name plate reads the variable that it follows.
+    // The game reads what it declares, a name plate the variable that it follows, and a translation its grammar.
     let hosted = declarations.variables.keys().map(|name| name.as_str());
     let plates = declarations.characters.values().filter_map(Character::name_variable);
-    let mut read: HashSet<Key<'_>> = hosted.chain(plates).map(|name| (None, name)).collect();
+    let mut read: HashSet<Key<'_>> = hosted
+        .chain(plates)
+        .chain(declarations.grammar.iter().map(|name| name.as_str()))
+        .map(|name| (None, name))
+        .collect();
     let mut stores: Vec<(Key<'_>, &Variable, &Source)> = Vec::new();
     let shared = story.shared_locals();
     for (index, node) in story.nodes.iter().enumerate() {
         node.walk(|statement| {
-            // An `unset` stores nothing to read.
-            let is_unset = matches!(statement.kind, StatementKind::Unset { .. });
-            let stored = statement.changed_variable().filter(|_| !is_unset);
+            // An `unset` stores nothing to read, and a loop may only count its rounds.
+            let is_exempt = matches!(statement.kind, StatementKind::Unset { .. } | StatementKind::Loop(_));
+            let stored = statement.changed_variables().next().filter(|_| !is_exempt);
             if let Some(variable) = stored.filter(|it| !it.is_hidden()) {
                 stores.push((key(variable, index, &shared), variable, &node.source));
             }

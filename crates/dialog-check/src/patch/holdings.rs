@@ -47,7 +47,8 @@ impl Holding {
     }
 
     fn variable(program: &Program, id: VariableId) -> Option<Self> {
-        (!matches!(program.variable_info(id).scope, Scope::Local(_))).then_some(Self::Variable(id))
+        let variable = program.variable_info(id);
+        (!matches!(variable.scope, Scope::Local(_)) && !variable.is_hidden()).then_some(Self::Variable(id))
     }
 
     /// What this holding of the released story is in the patched one.

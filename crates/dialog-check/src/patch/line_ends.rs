@@ -7,7 +7,7 @@
 use dialog_core::{
     Program,
     program::{Instr, Op, OpId, SpeakerId},
-    story::Glue,
+    story::{Glue, Way},
 };
 use foldhash::HashSet;
 
@@ -72,10 +72,14 @@ impl<'p> Finder<'p> {
         let mut lines = Vec::new();
         for at in program.nodes().flat_map(|node| program.node_ops(node)) {
             let op = program.op(at);
-            if let Op::Include { node } = op {
-                includes[node.index()].push(at);
-            } else if let Some(node) = op.target() {
-                runs_by_itself[node.index()] = true;
+            if let Some(way) = op.way() {
+                for node in program.targets(at) {
+                    if way == Way::Include {
+                        includes[node.index()].push(at);
+                    } else {
+                        runs_by_itself[node.index()] = true;
+                    }
+                }
             } else if op.is_line() {
                 lines.push(HeldLine { last: at, speaker: op.operands().speaker, returns: Vec::new() });
             }
@@ -130,7 +134,7 @@ impl<'p> Finder<'p> {
             Op::Break if path.glue.is_none() => return true,
             Op::Command { command, .. } if program.signature(command).waits() => return true,
             Op::Gather | Op::Offer { .. } | Op::Menu { .. } | Op::Input { .. } | Op::End => return true,
-            Op::Goto { .. } | Op::Call { .. } => return true,
+            Op::Goto { .. } | Op::Call { .. } | Op::Enter { .. } => return true,
             Op::Include { node } => {
                 path.returns.push(path.at.next());
                 pending.push(Path { at: program.entry(node), ..path });

@@ -3,6 +3,7 @@
 use dialog_core::{
     Diagnostics, Fit, Program,
     program::{NodeId, Op, OpId, Place},
+    story::Way,
 };
 
 use super::line_ends::line_ends;
@@ -70,16 +71,16 @@ fn possible_saves(program: &Program) -> Vec<(OpId, &str)> {
             }
             let Some(text) = describe(program, op) else { continue };
             points.push((op, text));
-            if let Op::Include { node: included } = program.op(op) {
+            if let Op::Include { node: included } | Op::Call { node: included } = program.op(op) {
                 includes.push((node.index() as u32, included.index() as u32));
             } else {
                 nodes_with_saves.push(node.index() as u32);
             }
         }
     }
-    // No save holds an include of what is only ever the middle of a line.
+    // No save holds an include of what is only ever the middle of a line, or a call of what shows nothing.
     let has_saves = Digraph::reversed(program.nodes().len(), &includes).reach(nodes_with_saves);
-    points.retain(|&(op, _)| !matches!(program.op(op), Op::Include { node } if !has_saves[node.index()]));
+    points.retain(|&(op, _)| !matches!(program.op(op), Op::Include { node } | Op::Call { node } if !has_saves[node.index()]));
     points
 }
 
@@ -108,7 +109,9 @@ fn describe(program: &Program, op: OpId) -> Option<&str> {
         Op::Menu { .. } => Some("(menu)"),
         Op::Return => has_links(program, program.node_of(op)).then_some("(links)"),
         Op::Command { command, .. } => program.signature(command).waits().then_some("(wait)"),
-        Op::Call { .. } | Op::Include { .. } => Some("(call)"),
+        Op::Call { .. } | Op::Include { .. } | Op::Enter { way: Way::Call | Way::Include, .. } => {
+            Some("(call)")
+        }
         Op::Glue(_)
         | Op::Unglue
         | Op::Break
@@ -121,6 +124,7 @@ fn describe(program: &Program, op: OpId) -> Option<&str> {
         | Op::Once { .. }
         | Op::Vary { .. }
         | Op::Goto { .. }
+        | Op::Enter { way: Way::Goto, .. }
         | Op::Items { .. }
         | Op::Leave
         | Op::End => None,
@@ -130,6 +134,6 @@ fn describe(program: &Program, op: OpId) -> Option<&str> {
 /// Whether a node has links of its own, or includes one that has.
 fn has_links(program: &Program, node: NodeId) -> bool {
     let has_own = |node| program.node_ops(node).any(|op| matches!(program.op(op), Op::Link { .. }));
-    let lends = |op| matches!(program.op(op), Op::Include { node } if has_own(node));
+    let lends = |op| program.op(op).way() == Some(Way::Include) && program.targets(op).any(has_own);
     has_own(node) || program.node_ops(node).any(lends)
 }

@@ -119,7 +119,8 @@ impl<'a> Prober<'a> {
     }
 
     fn have_same_holdings(&self, a: &Runner, b: &Runner) -> bool {
-        let mut variables = self.patched.variables().filter(|it| !matches!(it.scope, Scope::Local(_)));
+        let mut variables =
+            self.patched.variables().filter(|it| !matches!(it.scope, Scope::Local(_)) && !it.is_hidden());
         variables.all(|it| a.value_of(it.id) == b.value_of(it.id)) && a.state().items().eq(b.state().items())
     }
 

@@ -48,6 +48,7 @@ fn statement(line: &str, span: Span) -> StatementKind {
         let variable = Variable::global(name);
         return StatementKind::Set(Box::new(Assignment {
             variable,
+            path: Vec::new(),
             operator: Some(Operator::Add),
             value: Expr::literal(1),
         }));

@@ -6,7 +6,9 @@ use std::{
 };
 
 use dialog_check::{Checked, Fate, SavePoint};
-use dialog_core::{Diagnostic, Diagnostics, Game, OpenError, Source, Span, diagnostic::Severity, printable};
+use dialog_core::{
+    Diagnostic, Diagnostics, Game, OpenError, Source, Span, diagnostic::Severity, printable, story::NodeKind,
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -91,7 +93,8 @@ fn print_summary(clean: Option<&Game>, points: Option<&[SavePoint]>) -> io::Resu
         print_points(&mut out, points)?;
     }
     if let Some(program) = clean.map(Game::program) {
-        let nodes = counted(program.nodes().len(), "node");
+        let written = program.nodes().filter(|&node| program.node_kind(node) != NodeKind::Hidden);
+        let nodes = counted(written.count(), "node");
         let lines = counted(program.line_count(), "line");
         writeln!(out, "No problems in {nodes} and {lines}.")?;
     }

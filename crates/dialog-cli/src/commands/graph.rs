@@ -25,7 +25,7 @@ enum Form {
 /// A story with errors is drawn as far as it could be read, since the drawing helps to mend it.
 pub(crate) fn run(args: Args) -> Result<(), Failure> {
     let project = args.target.project()?;
-    let graph = Graph::new(&project.story.value);
+    let graph = Graph::with_declarations(&project.story.value, &project.declarations);
     let drawing = match args.form {
         Form::Svg => graph.svg(),
         Form::Dot => graph.dot(),

@@ -11,7 +11,9 @@ use crate::{
     catalog::{Language, listed},
     locale::Locale,
     source::{Source, Span},
-    story::{Declarations, Expr, ExprKind, Node, ScriptLanguage, Statement, StatementKind, Story, Text},
+    story::{
+        Declarations, Expr, ExprKind, Node, NodeKind, ScriptLanguage, Statement, StatementKind, Story, Text,
+    },
 };
 
 /// One use of a text that a player can see, with what a translator needs to know about it.
@@ -145,7 +147,8 @@ impl Story {
             node.walk(|statement| targets.extend(statement.target().map(|target| target.node.as_str())));
         }
         for node in &self.nodes {
-            let is_shown = !node.kind.is_special() || targets.contains(node.name.as_str());
+            let is_unseen = node.kind.is_silent() || node.kind == NodeKind::About;
+            let is_shown = !is_unseen || targets.contains(node.name.as_str());
             Walk { node, is_shown, follows_glue: false, messages: &mut messages }.block(&node.body, None);
         }
         let speakers = unnamed_speakers(&messages, declarations);
@@ -179,7 +182,10 @@ fn unnamed_speakers<'a>(messages: &[Message<'a>], declarations: &Declarations) -
     let mut speakers = Vec::new();
     for line in messages {
         let MessageKind::Line { speaker: Some(id) } = line.kind else { continue };
-        if !seen.insert(id) || declarations.characters.get(id).is_some_and(|it| it.name.is_some()) {
+        if line.text.computes_speaker()
+            || !seen.insert(id)
+            || declarations.characters.get(id).is_some_and(|it| it.name.is_some())
+        {
             continue;
         }
         speakers.push(Message {
@@ -251,6 +257,15 @@ impl<'a> Walk<'a, '_> {
             | StatementKind::Goto(_)
             | StatementKind::Call(_)
             | StatementKind::Include(_)
+            | StatementKind::Evaluate { .. }
+            | StatementKind::Loop(_)
+            | StatementKind::LeaveLoop
+            | StatementKind::ContinueLoop
+            | StatementKind::Silently { .. }
+            | StatementKind::When { .. }
+            | StatementKind::Jump(_)
+            | StatementKind::Widget(_)
+            | StatementKind::LeaveWith { .. }
             | StatementKind::Again
             | StatementKind::Leave
             | StatementKind::End

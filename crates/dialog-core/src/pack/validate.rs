@@ -28,6 +28,8 @@ pub(super) fn is_valid(tables: &Tables) -> bool {
         && tables.speakers.iter().all(|speaker| speaker.variable.is_none_or(|id| ids.variable(id)))
         && tables.shared_locals.iter().all(|&(user, id)| ids.node(user) && ids.variable(id))
         && tables.glossary.iter().all(|&(_, id)| ids.text(id))
+        && tables.kept.iter().chain(&tables.grammar).all(|&id| ids.variable(id))
+        && tables.node_sets.iter().flatten().all(|&id| ids.node(id))
         && special_nodes.all(|&id| ids.node(id))
 }
 
@@ -41,7 +43,8 @@ pub(super) fn part_is_valid(part: &Part<Extent>) -> bool {
         | Part::Open(Mark::Bold | Mark::Italic | Mark::Color(_) | Mark::Ruby(_) | Mark::Term(_))
         | Part::Close(_)
         | Part::If { .. }
-        | Part::Plural { .. }
+        | Part::Number { .. }
+        | Part::Case { .. }
         | Part::EndBranch { .. }
         | Part::EndCase { .. } => true,
     }
@@ -85,6 +88,7 @@ impl Ids<'_> {
             && operands.command.is_none_or(|id| id.index() < tables.commands.len())
             && operands.code.is_none_or(|id| self.code(id))
             && operands.node.is_none_or(|id| self.node(id))
+            && operands.among.is_none_or(|id| id.index() < tables.node_sets.len())
             && operands.jump.is_none_or(is_inside)
             && node.contains(&at.saturating_add(operands.following as usize))
             && !matches!(op, Op::Vary { count: 0, .. })

@@ -6,7 +6,7 @@ use super::{Reporter, Syntax, cutscene, ezlang, lines, speakers, twee};
 use crate::{
     diagnostic::{Diagnostic, Parsed},
     source::{Source, Span},
-    story::{Completion, Expr, Facts, Mistake, Node, Role, ScriptLanguage, Story, Text},
+    story::{Completion, Declarations, Expr, Facts, Mistake, Node, Role, ScriptLanguage, Story, Text},
 };
 
 /// A built-in script format.
@@ -128,6 +128,13 @@ impl ScriptLanguage for Format {
 
     fn parse(&self, script: &Source) -> Parsed<Story> {
         Self::parse(*self, script)
+    }
+
+    fn parse_together(&self, scripts: &[&Source], declarations: &Declarations) -> Vec<Parsed<Story>> {
+        if self.is_twee() {
+            return twee::parse_together(scripts, *self, declarations);
+        }
+        scripts.iter().map(|&script| Self::parse(*self, script)).collect()
     }
 
     fn dialect(&self, scripts: &[&Source]) -> Option<&'static dyn ScriptLanguage> {

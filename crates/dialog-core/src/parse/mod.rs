@@ -13,6 +13,8 @@ mod speakers;
 mod syntax;
 mod twee;
 
+#[cfg(feature = "project")]
+pub(crate) use self::twee::PublishedTwine;
 pub(crate) use self::{
     built::Built,
     inline::parse_text,

@@ -180,3 +180,15 @@ pub(super) fn open_since<'a>(line: &'a str, opener: &str, closers: &[&str]) -> O
     let (_, rest) = line.rsplit_once(opener)?;
     (!closers.iter().any(|closer| rest.contains(closer))).then_some(rest)
 }
+
+/// The text before the `#key:value` that ends it, and that tag without its `#`.
+#[inline]
+pub(super) fn last_tag(text: &str) -> Option<(&str, &str)> {
+    let (before, tag) = text.split_at(memchr::memrchr(b'#', text.as_bytes())?);
+    let tag = tag[1..].trim_end();
+    let (key, value) = tag.split_once(':')?;
+    let is_key = key.starts_with(char::is_alphabetic)
+        && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    let is_one_word = !value.is_empty() && !value.contains(char::is_whitespace) && !before.ends_with(is_word);
+    (is_key && is_one_word).then_some((before, tag))
+}

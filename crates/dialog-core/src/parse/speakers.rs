@@ -125,6 +125,10 @@ impl<'s> Speakers<'s> {
         self.in_order.iter().copied().find(|&id| Some(id) != last)
     }
 
+    pub(super) fn ids(&self) -> impl Iterator<Item = &'s str> {
+        self.in_order.iter().copied()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.in_order.is_empty()
     }

@@ -1,8 +1,8 @@
 //! The operations of a program, and the postfix code of its expressions.
 
-use super::Function;
+use super::{Function, tables::Extent};
 use crate::{
-    story::{Glue, Operator, Order},
+    story::{Glue, Operator, Order, Way},
     value::Type,
 };
 
@@ -46,6 +46,8 @@ ids! {
     NameId,
     /// A command that a program gives.
     CommandId,
+    /// The nodes that a computed name may stand for.
+    NodeSetId,
 }
 
 impl OpId {
@@ -72,7 +74,7 @@ pub enum Op {
     Unglue,
     /// Ends the last line, unless glue has come since.
     Break,
-    /// Starts a menu. Only `Offer`, `Unless` and `Jump` stand between it and its `Menu`.
+    /// Starts a menu. Nothing between it and its `Menu` tells the host anything.
     Gather,
     /// Adds an option to the menu, unless it is a once-option and this op is marked.
     Offer { choice: ChoiceId },
@@ -98,6 +100,8 @@ pub enum Op {
     Call { node: NodeId },
     /// Enters a node that lends its links, and comes back. Where includes share a visit, that is no visit to it.
     Include { node: NodeId },
+    /// As those three, for the node that the code names. The story's own values name none but those `among`.
+    Enter { way: Way, name: Code, among: NodeSetId },
     /// Gives or takes. The code leaves the item and the count.
     Items { give: bool, code: Code },
     /// Hands the host a command. The code leaves its arguments.
@@ -123,8 +127,18 @@ pub enum Instr {
     Text(NameId),
     /// Pushes a text that is shown translated.
     Phrase(NameId),
+    /// Pushes the blank value of a type.
+    Blank(Type),
+    /// Pushes a node's name.
+    NodeName(NodeId),
+    /// Pushes the name of the passage on screen.
+    Passage,
+    /// Pushes the name of the passage that was on screen before it, or an empty text.
+    Previous,
     /// Pushes a variable's value.
     Variable(VariableId),
+    /// Pushes the value of a hidden variable that carries it into or out of a widget, and leaves that blank.
+    Received(VariableId),
     /// Pushes how often a node has been entered.
     Visited(NodeId),
     /// As `Visited`, in the code of this node. While the node is included, it counts the passage on screen: the
@@ -140,12 +154,41 @@ pub enum Instr {
     Binary { operator: Operator, returns: Type },
     /// `and` and `or`: pops the top and, if its truth is `when`, pushes `when` and skips `skip` steps.
     ShortCircuit { when: bool, skip: u32 },
+    /// The `?` of `a ? b : c`: unless the top is true, pushes a filler for `b` and skips `skip` steps.
+    Then { skip: u32 },
+    /// Its `:`: pushes a filler for `c` and skips `skip` steps.
+    Else { skip: u32 },
+    /// Its end: replaces the top three with the second or the third, as the first says.
+    Chosen { returns: Type },
+    /// Fails unless the top is of this type.
+    Expect(Type),
+    /// Replaces the top `items` values with a list of them.
+    List { items: u32 },
+    /// Replaces a name and a value for each of `fields` with a record of them.
+    Record { fields: u32 },
+    /// Replaces a value and a key with that member. With `may_lack`, a field that a record lacks is blank.
+    Member { from_one: bool, may_lack: bool, returns: Type },
+    /// Replaces `keys` keys and `args` values with a variable's value, changed at the part that the keys lead to. It
+    /// ends the code of a `Set` of that variable, and so can change the value in place.
+    Changed { variable: VariableId, keys: u8, from_one: bool, edit: Edit, args: u32 },
     /// Replaces the top `args` values with a built-in function's result.
     Builtin { function: Function, args: u32, returns: Type },
     /// Replaces the top `args` values with a host function's result.
     Host { name: NameId, args: u32, returns: Type },
     /// Ends the code.
     Done,
+}
+
+/// What [`Instr::Changed`] does to a part of a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub enum Edit {
+    /// Puts its argument in its place.
+    Store,
+    /// Applies an operator to it and its argument.
+    Operate(Operator),
+    /// Calls a method on it.
+    Apply(Function),
 }
 
 /// An option or link, as the runner needs it.
@@ -160,6 +203,8 @@ pub struct ChoiceInfo {
     pub once: bool,
     /// Where play goes when it is picked.
     pub body: OpId,
+    /// See [`Program::kept_by`](super::Program::kept_by).
+    pub(crate) keeps: Extent,
 }
 
 /// How long a variable lasts.

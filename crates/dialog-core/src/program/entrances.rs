@@ -1,9 +1,10 @@
 //! How each node is entered, and whether the story counts that.
 
-use super::{Instr, NodeId, Op, OpId, Program};
+use super::{Instr, NodeId, OpId, Program};
+use crate::story::Way;
 
 pub(super) struct Entrances {
-    /// Every goto, call and include, sorted by the node that it enters.
+    /// Every goto, call and include that names its node, sorted by the node that it enters.
     jumps: Vec<(NodeId, OpId)>,
     /// By node: whether a goto or a link leads to it, or the story starts in it.
     is_jumped_to: Vec<bool>,
@@ -11,18 +12,17 @@ pub(super) struct Entrances {
     is_counted: Vec<bool>,
 }
 
-impl Entrances {
-    fn jumps_to(&self, node: NodeId) -> impl ExactSizeIterator<Item = OpId> {
-        let first = self.jumps.partition_point(|&(other, _)| other < node);
-        let end = self.jumps.partition_point(|&(other, _)| other <= node);
-        self.jumps[first..end].iter().map(|&(_, op)| op)
-    }
+/// The ops among sorted jumps that enter a node.
+fn leading_to(jumps: &[(NodeId, OpId)], node: NodeId) -> impl ExactSizeIterator<Item = OpId> {
+    let first = jumps.partition_point(|&(other, _)| other < node);
+    let end = jumps.partition_point(|&(other, _)| other <= node);
+    jumps[first..end].iter().map(|&(_, op)| op)
 }
 
 impl Program {
     /// The gotos, calls and includes that enter a node.
     pub(crate) fn jumps_to(&self, node: NodeId) -> impl ExactSizeIterator<Item = OpId> {
-        self.entrances().jumps_to(node)
+        leading_to(&self.entrances().jumps, node)
     }
 
     /// Whether a goto or a link leads to a node, or the story starts in it.
@@ -48,12 +48,19 @@ impl Program {
             if let Some(start) = self.start() {
                 found.is_jumped_to[start.index()] = true;
             }
+            // Each include, computed or not, and each call of a widget, sorted by the node that it enters.
+            let mut includes = Vec::new();
             for (at, op) in self.ops().iter().enumerate() {
-                if let Some(node) = op.target() {
-                    found.jumps.push((node, OpId::at(at)));
-                    found.is_jumped_to[node.index()] |= matches!(op, Op::Goto { .. });
+                let Some(way) = op.way() else { continue };
+                found.jumps.extend(op.target().map(|node| (node, OpId::at(at))));
+                for node in self.targets(OpId::at(at)) {
+                    found.is_jumped_to[node.index()] |= way == Way::Goto;
+                    if way == Way::Include || !self.node_kind(node).is_place() {
+                        includes.push((node, OpId::at(at)));
+                    }
                 }
             }
+            includes.sort_unstable();
             found.jumps.sort_unstable();
             let mut on_screen = Vec::new();
             for instr in &self.tables.code {
@@ -69,9 +76,7 @@ impl Program {
             while let Some(node) = on_screen.pop() {
                 if !std::mem::replace(&mut seen[node.index()], true) {
                     found.is_counted[node.index()] = true;
-                    let includes =
-                        found.jumps_to(node).filter(|&op| matches!(self.op(op), Op::Include { .. }));
-                    on_screen.extend(includes.map(|op| self.node_of(op)));
+                    on_screen.extend(leading_to(&includes, node).map(|op| self.node_of(op)));
                 }
             }
             found

@@ -95,6 +95,11 @@ pub(crate) fn branch(condition: u32, holds: bool) -> u32 {
     Kind::Branch.with_hash(if holds { condition } else { condition ^ NEGATED })
 }
 
+/// The hash by which a save knows the name of a record's field.
+pub(crate) fn of_field(name: &str) -> u32 {
+    xxh3_64(name.as_bytes()) as u32
+}
+
 /// Makes a fingerprint of several parts. Each part says where it ends, so different parts never run together.
 #[derive(Default)]
 pub(crate) struct Hasher(Vec<u8>);

@@ -1,108 +1,122 @@
-//! The one table of the functions that every language has.
+//! The functions and methods that every language has, as the runner knows them.
 
-use std::ops::RangeInclusive;
-
-use crate::{story::VISITED, value::Type};
-
-/// A built-in function that is computed from its arguments.
+/// A built-in function or method that is computed from its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
 #[expect(missing_docs, reason = "they are named as scripts name them")]
 pub enum Function {
     Random,
     Either,
+    Has,
+    Count,
+    Items,
+    Tags,
+    Range,
+    SavedVersion,
+    Math(Math),
+    Text(TextMethod),
+    Query(Query),
+    Change(Change),
+}
+
+/// A function of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "they are named as scripts name them")]
+pub enum Math {
     Min,
     Max,
     Round,
     Floor,
-    Has,
-    Count,
-    SavedVersion,
+    Ceil,
+    Trunc,
+    Abs,
+    Sign,
+    Clamp,
+    Sqrt,
+    Pow,
+    Exp,
+    Log,
+    Sin,
+    Cos,
 }
 
-/// How a built-in function is called.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Builtin {
-    /// Its name in a story.
-    pub name: &'static str,
-    /// What a call compiles to.
-    pub meaning: Meaning,
-    /// How many arguments it takes.
-    pub count: RangeInclusive<usize>,
-    /// The type of its arguments. With none, they can be of any one type.
-    pub takes: Option<Type>,
-    /// The type of its result. With none, that is the type of its arguments.
-    pub returns: Option<Type>,
-    /// Arguments to show in a hint.
-    pub example: &'static str,
-    /// Whether a function of this name that the game declares is called in its place. That is so for each one that
-    /// came after games could declare their own.
-    pub gives_way: bool,
-}
-
-/// What a call of a [`Builtin`] compiles to.
+/// A method of texts, or a conversion to or from one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// Its arguments, and then this function.
-    Computed(Function),
-    /// The visits of the node that its argument names, or else of the node that it stands in.
-    Visits,
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "they are named as scripts name them")]
+pub enum TextMethod {
+    StartsWith,
+    EndsWith,
+    ToUpperCase,
+    ToLowerCase,
+    ToUpperFirst,
+    Trim,
+    Substring,
+    CharAt,
+    Split,
+    Replace,
+    ReplaceAll,
+    Repeat,
+    PadStart,
+    ToFixed,
+    ToString,
+    ToNumber,
 }
 
-const ANY_NUMBER: RangeInclusive<usize> = 1..=usize::MAX;
-const BOOL: Option<Type> = Some(Type::Bool);
-const NUMBER: Option<Type> = Some(Type::Number);
-const TEXT: Option<Type> = Some(Type::Text);
-
-static ALL: [Builtin; 10] = [
-    computed("random", Function::Random, 2..=2, NUMBER, NUMBER, "1, 6"),
-    computed("either", Function::Either, ANY_NUMBER, None, None, "\"rain\", \"sun\""),
-    computed("min", Function::Min, ANY_NUMBER, NUMBER, NUMBER, "$a, 10"),
-    computed("max", Function::Max, ANY_NUMBER, NUMBER, NUMBER, "$a, 10"),
-    computed("round", Function::Round, 1..=1, NUMBER, NUMBER, "$a / 2"),
-    computed("floor", Function::Floor, 1..=1, NUMBER, NUMBER, "$a / 2"),
-    computed("has", Function::Has, 1..=1, TEXT, BOOL, "\"key\""),
-    computed("count", Function::Count, 1..=1, TEXT, NUMBER, "\"key\""),
-    Builtin { gives_way: true, ..computed("saved_version", Function::SavedVersion, 0..=0, None, NUMBER, "") },
-    Builtin {
-        name: VISITED,
-        meaning: Meaning::Visits,
-        count: 0..=1,
-        takes: TEXT,
-        returns: NUMBER,
-        example: "\"Cellar\"",
-        gives_way: false,
-    },
-];
-
-const fn computed(
-    name: &'static str,
-    function: Function,
-    count: RangeInclusive<usize>,
-    takes: Option<Type>,
-    returns: Option<Type>,
-    example: &'static str,
-) -> Builtin {
-    Builtin { name, meaning: Meaning::Computed(function), count, takes, returns, example, gives_way: false }
+/// A method that reads a list. Some read a text or a record too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "they are named as scripts name them")]
+pub enum Query {
+    Includes,
+    IncludesAny,
+    IncludesAll,
+    IndexOf,
+    Count,
+    Join,
+    Random,
+    First,
+    Last,
+    Slice,
+    Concat,
+    Keys,
+    Values,
+    Clone,
 }
 
-impl Builtin {
-    /// Every one.
-    pub fn all() -> &'static [Self] {
-        &ALL
-    }
-
-    /// The one of this name.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        ALL.iter().find(|builtin| builtin.name == name)
-    }
+/// A method that changes a list, and for `Delete` and `Sort` a record too. As a function, it gives the changed one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "they are named as scripts name them")]
+pub enum Change {
+    Push,
+    PushUnique,
+    Unshift,
+    Pop,
+    Shift,
+    Pluck,
+    Delete,
+    DeleteAt,
+    Shuffle,
+    Sort,
+    Reverse,
 }
 
 impl Function {
-    /// Its name in a story.
-    pub fn name(self) -> &'static str {
-        let builtin = ALL.iter().find(|builtin| builtin.meaning == Meaning::Computed(self));
-        builtin.map_or("", |builtin| builtin.name)
+    /// Whether it draws random numbers.
+    pub fn rolls(self) -> bool {
+        matches!(
+            self,
+            Self::Random
+                | Self::Either
+                | Self::Query(Query::Random)
+                | Self::Change(Change::Shuffle | Change::Pluck)
+        )
+    }
+
+    /// Whether its arguments alone decide its result.
+    pub fn is_pure(self) -> bool {
+        !self.rolls() && !matches!(self, Self::Has | Self::Count | Self::Items | Self::SavedVersion)
     }
 }

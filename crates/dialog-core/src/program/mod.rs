@@ -3,6 +3,7 @@
 //! Games need only [`Program`]. The rest is for tools that analyse one. An id is only good for the program
 //! that it came from.
 
+pub(crate) mod builtins;
 mod code;
 mod entrances;
 pub(crate) mod fingerprint;
@@ -27,18 +28,24 @@ use std::{
 use ecow::EcoString;
 use foldhash::HashMap;
 
-use self::tables::{Details, Tables};
+use self::tables::{Details, SpeakerEntry, Tables};
 pub use self::{
+    builtins::{Builtin, Gives, Meaning},
     code::{
-        ChoiceId, ChoiceInfo, Code, CommandId, Instr, NameId, NodeId, Op, OpId, Scope, SpeakerId, TextId,
-        VariableId,
+        ChoiceId, ChoiceInfo, Code, CommandId, Edit, Instr, NameId, NodeId, NodeSetId, Op, OpId, Scope,
+        SpeakerId, TextId, VariableId,
     },
-    functions::{Builtin, Function, Meaning},
+    functions::{Change, Function, Math, Query, TextMethod},
     operands::{InstrOperands, Operands},
     place::Place,
 };
 use crate::{
-    locale::Locale, names::composed, source::Source, story::ScriptLanguage, text::Part, value::Type,
+    locale::Locale,
+    names::{NameKind, composed},
+    source::Source,
+    story::{NodeKind, ScriptLanguage},
+    text::Part,
+    value::Type,
     vocabulary::Signature,
 };
 
@@ -55,6 +62,8 @@ pub struct Program {
     nodes_by_name: OnceLock<HashMap<EcoString, NodeId>>,
     variables_by_name: OnceLock<HashMap<(Option<NodeId>, EcoString), VariableId>>,
     local_names: OnceLock<foldhash::HashSet<EcoString>>,
+    argument_names: OnceLock<foldhash::HashSet<EcoString>>,
+    speakers_by_id: OnceLock<HashMap<EcoString, SpeakerId>>,
     by_fingerprint: OnceLock<Vec<(u32, OpId)>>,
     entrances: OnceLock<entrances::Entrances>,
     outlines: OnceLock<Vec<OnceLock<outline::Outline>>>,
@@ -90,6 +99,13 @@ pub struct VariableInfo<'a> {
     pub is_hosted: bool,
 }
 
+impl VariableInfo<'_> {
+    /// Whether a parser or the compiler made it up, rather than a writer.
+    pub fn is_hidden(&self) -> bool {
+        crate::story::is_hidden(self.name)
+    }
+}
+
 impl Program {
     /// `languages` are those that are at hand to read translations.
     pub(crate) fn new(
@@ -108,6 +124,8 @@ impl Program {
             nodes_by_name: OnceLock::new(),
             variables_by_name: OnceLock::new(),
             local_names: OnceLock::new(),
+            argument_names: OnceLock::new(),
+            speakers_by_id: OnceLock::new(),
             by_fingerprint: OnceLock::new(),
             entrances: OnceLock::new(),
             outlines: OnceLock::new(),
@@ -183,6 +201,30 @@ impl Program {
         self.tables.str(self.tables.nodes[node.index()].name)
     }
 
+    /// What a node was written as.
+    pub fn node_kind(&self, node: NodeId) -> NodeKind {
+        self.tables.nodes[node.index()].kind
+    }
+
+    /// A passage's tags.
+    pub fn node_tags(&self, node: NodeId) -> impl ExactSizeIterator<Item = &str> {
+        self.tables.tags(self.tables.nodes[node.index()].tags)
+    }
+
+    /// The node that a computed name stands for. A value from a save may have the name from before a rename.
+    pub(crate) fn place_named(&self, name: &str) -> Option<NodeId> {
+        let node = self.node(name).or_else(|| self.node(self.renamed(NameKind::Node, name)?))?;
+        self.node_kind(node).is_place().then_some(node)
+    }
+
+    /// The nodes that an op may enter: its one target, or those that its computed name can stand for.
+    #[inline]
+    pub fn targets(&self, op: OpId) -> impl Iterator<Item = NodeId> {
+        let operands = self.op(op).operands();
+        let among = operands.among.map_or(&[][..], |set| &self.tables.node_sets[set.index()]);
+        operands.node.into_iter().chain(among.iter().copied())
+    }
+
     /// The node that an op belongs to.
     pub fn node_of(&self, op: OpId) -> NodeId {
         NodeId::at(self.tables.nodes.partition_point(|node| node.first <= op).saturating_sub(1))
@@ -216,28 +258,38 @@ impl Program {
     /// The ops that can run next after this one, whatever the state: an option's or link's body follows the op
     /// that offers it, and both the node and the op after it follow a call.
     #[inline]
-    pub fn successors(&self, op: OpId) -> impl Iterator<Item = OpId> + use<> {
+    pub fn successors(&self, op: OpId) -> impl Iterator<Item = OpId> {
         let operands = self.op(op).operands();
         let following = (op.0 + 1..op.0 + 1 + operands.following).map(OpId);
         // A link's body is the op after it.
         let body = operands.choice.map(|choice| self.choice(choice).body).filter(|&body| body != op.next());
-        let entry = operands.node.map(|node| self.entry(node));
-        following.chain([body, operands.jump, entry].into_iter().flatten())
+        let entries = self.targets(op).map(|node| self.entry(node));
+        following.chain([body, operands.jump].into_iter().flatten()).chain(entries)
     }
 
     /// The type of the value that an instruction leaves, as the compiler worked it out.
     #[inline]
     pub fn result_type(&self, instr: Instr) -> Type {
         match instr {
-            Instr::Bool(_) | Instr::Not | Instr::Truth | Instr::ShortCircuit { .. } | Instr::Done => {
-                Type::Bool
-            }
+            Instr::Bool(_) | Instr::Not | Instr::Truth => Type::Bool,
+            // These leave none.
+            Instr::ShortCircuit { .. } | Instr::Then { .. } | Instr::Else { .. } | Instr::Done => Type::Bool,
             Instr::Number(_) | Instr::Visited(_) | Instr::VisitedOnScreen(_) | Instr::Negate => Type::Number,
-            Instr::Text(_) | Instr::Phrase(_) => Type::Text,
-            Instr::Variable(id) => self.tables.variables[id.index()].kind,
-            Instr::Binary { returns, .. } | Instr::Builtin { returns, .. } | Instr::Host { returns, .. } => {
-                returns
+            Instr::Text(_) | Instr::Phrase(_) | Instr::NodeName(_) | Instr::Passage | Instr::Previous => {
+                Type::Text
             }
+            Instr::List { .. } => Type::List,
+            Instr::Record { .. } => Type::Record,
+            Instr::Variable(variable) | Instr::Received(variable) | Instr::Changed { variable, .. } => {
+                self.tables.variables[variable.index()].kind
+            }
+            Instr::Blank(returns)
+            | Instr::Expect(returns)
+            | Instr::Chosen { returns }
+            | Instr::Member { returns, .. }
+            | Instr::Binary { returns, .. }
+            | Instr::Builtin { returns, .. }
+            | Instr::Host { returns, .. } => returns,
         }
     }
 
@@ -258,6 +310,12 @@ impl Program {
     #[inline]
     pub fn choice(&self, choice: ChoiceId) -> ChoiceInfo {
         self.tables.choices[choice.index()]
+    }
+
+    /// The locals that an option or link keeps, so that its body sees them as they were when it was offered.
+    #[inline]
+    pub fn kept_by(&self, choice: ChoiceId) -> &[VariableId] {
+        self.choice(choice).keeps.of(&self.tables.kept)
     }
 
     /// The name of a host function, or a text in an expression.
@@ -282,7 +340,7 @@ impl Program {
         self.text_of(op).into_iter().chain(self.op(op).operands().default_answer)
     }
 
-    /// The id of who says the line at an op.
+    /// The id of who says the line at an op. One that is computed is given as it is written.
     #[inline]
     pub fn speaker_of(&self, op: OpId) -> Option<&str> {
         let Op::Say { speaker, .. } = self.op(op) else { return None };
@@ -304,6 +362,32 @@ impl Program {
     #[inline]
     pub fn speaker_id(&self, speaker: SpeakerId) -> &str {
         self.tables.str(self.tables.speakers[speaker.index()].id)
+    }
+
+    /// The speaker that a computed id stands for, if the story or the game has one of that id.
+    pub(crate) fn speaker_named(&self, id: &str) -> Option<&SpeakerEntry> {
+        let index = || {
+            let named = self.tables.speakers.iter().enumerate().filter(|(_, speaker)| !speaker.is_computed);
+            named.map(|(at, speaker)| (self.tables.str(speaker.id).into(), SpeakerId::at(at))).collect()
+        };
+        Some(&self.tables.speakers[self.speakers_by_id.get_or_init(index).get(id)?.index()])
+    }
+
+    /// Whether the line at an op has a last value for its name plate.
+    pub(crate) fn has_plate_value(&self, op: OpId) -> bool {
+        let speaker = self.op(op).operands().speaker.map(|speaker| &self.tables.speakers[speaker.index()]);
+        speaker.is_some_and(|speaker| speaker.is_computed || speaker.variable.is_some())
+    }
+
+    /// How a translation spells each variable that any translation may read.
+    pub(crate) fn grammar_names(&self) -> impl Iterator<Item = EcoString> {
+        self.tables.grammar.iter().map(|&id| ecow::eco_format!("${}", self.variable_info(id).name))
+    }
+
+    /// Whether any text shows a value that is spelled so.
+    pub(crate) fn shows(&self, name: &str) -> bool {
+        let names = || self.tables.args.iter().map(|arg| self.tables.str(arg.name).into()).collect();
+        self.argument_names.get_or_init(names).contains(name)
     }
 
     /// The variable that a speaker's name plate shows.
@@ -338,7 +422,7 @@ impl Program {
     /// Whether an op's texts have conditions or plurals, so that values decide which parts are shown.
     pub fn text_branches(&self, op: OpId) -> bool {
         let mut parts = self.shown_details(op).flat_map(|details| details.parts.of(&self.tables.parts));
-        parts.any(|part| matches!(part, Part::If { .. } | Part::Plural { .. }))
+        parts.any(|part| matches!(part, Part::If { .. } | Part::Case { .. }))
     }
 
     /// Whether an op is a line that some values leave empty, so that it is passed over.
@@ -370,7 +454,7 @@ impl Program {
 
     /// Whether the story has any variable but locals. Without one, a `$word` is only text.
     pub(crate) fn has_variables(&self) -> bool {
-        self.variables().any(|variable| !matches!(variable.scope, Scope::Local(_)))
+        self.variables().any(|variable| !matches!(variable.scope, Scope::Local(_)) && !variable.is_hidden())
     }
 
     /// Whether any node has a local of this name. Without one, a `_word` is only text.
@@ -404,8 +488,7 @@ impl Program {
 
     /// The `Gather` of the menu that an op helps to build, or else the op itself.
     pub(crate) fn start_of_menu(&self, op: OpId) -> OpId {
-        let builds = |op: &Op| matches!(op, Op::Offer { .. } | Op::Unless { .. } | Op::Jump { .. });
-        let before = self.tables.ops[..op.index()].iter().rposition(|op| !builds(op));
+        let before = self.tables.ops[..op.index()].iter().rposition(|op| !op.can_build_menu());
         before.map(OpId::at).filter(|&before| self.op(before) == Op::Gather).unwrap_or(op)
     }
 

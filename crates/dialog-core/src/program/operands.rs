@@ -3,7 +3,10 @@
 //! Each is stated here once, in a match with no wildcard. Whatever analyses a program asks here or has such a match
 //! of its own, so a new op cannot be taken for a harmless one.
 
-use super::{ChoiceId, Code, CommandId, Instr, NameId, NodeId, Op, OpId, SpeakerId, TextId, VariableId};
+use super::{
+    ChoiceId, Code, CommandId, Instr, NameId, NodeId, NodeSetId, Op, OpId, SpeakerId, TextId, VariableId,
+};
+use crate::story::Way;
 
 /// All that an [`Op`] refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,6 +28,8 @@ pub struct Operands {
     pub code: Option<Code>,
     /// The node that it enters.
     pub node: Option<NodeId>,
+    /// The nodes of which it enters one, by a computed name.
+    pub among: Option<NodeSetId>,
     /// The op in its own node that it can jump to.
     pub jump: Option<OpId>,
     /// How many of the ops straight after it can run next.
@@ -58,6 +63,10 @@ impl Op {
             Self::Vary { order: _, count } => Operands { following: count, ..stops },
             Self::Goto { node } => Operands { node: Some(node), ..stops },
             Self::Call { node } | Self::Include { node } => Operands { node: Some(node), ..goes_on },
+            Self::Enter { way, name, among } => {
+                let following = u32::from(way != Way::Goto);
+                Operands { code: Some(name), among: Some(among), following, ..stops }
+            }
             Self::Items { give: _, code } => Operands { code: Some(code), ..goes_on },
             Self::Command { command, args } => {
                 Operands { command: Some(command), code: Some(args), ..goes_on }
@@ -71,6 +80,29 @@ impl Op {
         self.operands().node
     }
 
+    /// How it enters a node, if it does.
+    pub fn way(self) -> Option<Way> {
+        match self {
+            Self::Goto { .. } => Some(Way::Goto),
+            Self::Call { .. } => Some(Way::Call),
+            Self::Include { .. } => Some(Way::Include),
+            Self::Enter { way, .. } => Some(way),
+            _ => None,
+        }
+    }
+
+    /// Whether it can stand between a `Gather` and its `Menu`.
+    pub(crate) fn can_build_menu(self) -> bool {
+        matches!(
+            self,
+            Self::Offer { .. }
+                | Self::Unless { .. }
+                | Self::Jump { .. }
+                | Self::Set { .. }
+                | Self::Call { .. }
+        )
+    }
+
     /// Whether it shows a line.
     #[inline]
     pub fn is_line(self) -> bool {
@@ -82,9 +114,10 @@ impl Op {
     pub(crate) fn code_and_jump_mut(&mut self) -> (Option<&mut Code>, Option<&mut OpId>) {
         match self {
             Self::Unless { condition, to } => (Some(condition), Some(to)),
-            Self::Set { value: code, .. } | Self::Items { code, .. } | Self::Command { args: code, .. } => {
-                (Some(code), None)
-            }
+            Self::Set { value: code, .. }
+            | Self::Items { code, .. }
+            | Self::Command { args: code, .. }
+            | Self::Enter { name: code, .. } => (Some(code), None),
             Self::Link { after: to, .. }
             | Self::Menu { after: to }
             | Self::Jump { to }
@@ -118,7 +151,7 @@ pub struct InstrOperands {
     pub name: Option<NameId>,
     /// The variable that it reads.
     pub variable: Option<VariableId>,
-    /// The node whose visits it reads.
+    /// The node whose visits or name it reads.
     pub node: Option<NodeId>,
     /// How many values it takes off the stack.
     pub takes: u32,
@@ -133,17 +166,27 @@ impl Instr {
         let nothing = InstrOperands::default();
         let value = InstrOperands { gives: 1, ..nothing };
         match self {
-            Self::Bool(_) => value,
+            Self::Bool(_) | Self::Blank(_) | Self::Passage | Self::Previous => value,
             Self::Number(number) => InstrOperands { number: Some(number), ..value },
             Self::Text(name) | Self::Phrase(name) => InstrOperands { name: Some(name), ..value },
-            Self::Variable(variable) => InstrOperands { variable: Some(variable), ..value },
-            Self::Visited(node) | Self::VisitedOnScreen(node) => InstrOperands { node: Some(node), ..value },
-            Self::Not | Self::Truth | Self::Negate => InstrOperands { takes: 1, ..value },
-            Self::Binary { .. } => InstrOperands { takes: 2, ..value },
+            Self::Variable(variable) | Self::Received(variable) => {
+                InstrOperands { variable: Some(variable), ..value }
+            }
+            Self::Visited(node) | Self::VisitedOnScreen(node) | Self::NodeName(node) => {
+                InstrOperands { node: Some(node), ..value }
+            }
+            Self::Not | Self::Truth | Self::Negate | Self::Expect(_) => InstrOperands { takes: 1, ..value },
+            Self::Binary { .. } | Self::Member { .. } => InstrOperands { takes: 2, ..value },
+            Self::Chosen { .. } => InstrOperands { takes: 3, ..value },
+            Self::List { items } => InstrOperands { takes: items, ..value },
+            Self::Record { fields } => InstrOperands { takes: fields.saturating_mul(2), ..value },
+            Self::Changed { variable, keys, args, .. } => {
+                InstrOperands { variable: Some(variable), takes: args.saturating_add(keys.into()), ..value }
+            }
             Self::ShortCircuit { .. } => InstrOperands { takes: 1, ..nothing },
             Self::Builtin { args, .. } => InstrOperands { takes: args, ..value },
             Self::Host { name, args, .. } => InstrOperands { name: Some(name), takes: args, ..value },
-            Self::Done => nothing,
+            Self::Then { .. } | Self::Else { .. } | Self::Done => nothing,
         }
     }
 }

@@ -130,6 +130,7 @@ impl Reader<'_> {
             | Op::Goto { .. }
             | Op::Call { .. }
             | Op::Include { .. }
+            | Op::Enter { .. }
             | Op::Items { .. }
             | Op::Command { .. }
             | Op::Leave
@@ -163,7 +164,7 @@ impl Reader<'_> {
                     self.close(menu);
                     return after;
                 }
-                Op::Unless { .. } | Op::Jump { .. } => {}
+                op if op.can_build_menu() => {}
                 _ => break,
             }
         }
@@ -203,8 +204,12 @@ impl Reader<'_> {
 
     /// Where an `if` ends, given where its first branch does.
     fn end_of_branches(&self, otherwise: OpId, end: OpId) -> OpId {
-        match self.program.op(OpId(otherwise.0 - 1)) {
-            Op::Jump { to } => to.clamp(otherwise, end),
+        let last = OpId(otherwise.0 - 1);
+        match self.program.op(last) {
+            // Any other jump is one that the writer wrote, such as the one out of a loop.
+            Op::Jump { to } if Kind::Structure.has(self.program.fingerprint(last)) => {
+                to.clamp(otherwise, end)
+            }
             _ => otherwise,
         }
     }

@@ -3,7 +3,7 @@
 use ecow::EcoString;
 
 use super::{ChoiceInfo, Code, Instr, NodeId, Op, OpId, Scope, TextId, VariableId};
-use crate::{names::NameKind, text::Part, value::Type};
+use crate::{names::NameKind, story::NodeKind, text::Part, value::Type};
 
 /// A run of entries in one of the tables, or of bytes in the block of text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,7 +69,16 @@ pub(crate) struct Tables {
     pub code: Vec<Instr>,
     pub names: Vec<Extent>,
     pub choices: Vec<ChoiceInfo>,
+    /// The locals that choices keep.
+    pub kept: Vec<VariableId>,
+    pub node_sets: Vec<Vec<NodeId>>,
+    /// Those of nodes and of texts.
+    pub tags: Vec<Extent>,
     pub variables: Vec<VariableEntry>,
+    /// The variables that any translation may read. Their values follow each text's own.
+    pub grammar: Vec<VariableId>,
+    /// A hash of the name of each field that a record is written with, sorted.
+    pub fields: Vec<u32>,
     /// Each node that uses a local which crosses includes, with that local.
     pub shared_locals: Vec<(NodeId, VariableId)>,
     /// Whether an include is part of the includer's visit, rather than a visit of its own.
@@ -95,6 +104,8 @@ pub(crate) struct NodeEntry {
     pub name: Extent,
     pub file: u32,
     pub first: OpId,
+    pub kind: NodeKind,
+    pub tags: Extent,
     /// Equal hashes mean the same ops at the same places.
     pub hash: u64,
 }
@@ -128,6 +139,7 @@ pub(crate) struct Details {
     pub id: Extent,
     pub voice: Extent,
     pub look: Extent,
+    pub tags: Extent,
     pub translations: Extent,
     /// Whether the text shows nothing for some values.
     pub may_be_empty: bool,
@@ -160,6 +172,8 @@ pub(crate) struct SpeakerEntry {
     /// The variable that the name plate follows in place of `name`.
     pub variable: Option<VariableId>,
     pub color: Option<[u8; 4]>,
+    /// Whether it stands for whichever speaker the last argument of a line names.
+    pub is_computed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -189,6 +203,15 @@ impl Tables {
 
     pub(crate) fn add_str(&mut self, text: &str) -> Extent {
         Extent::append(&mut self.text, text)
+    }
+
+    pub(crate) fn add_tags(&mut self, tags: &[EcoString]) -> Extent {
+        let block = &mut self.text;
+        Extent::extend(&mut self.tags, tags.iter().map(|tag| Extent::append(block, tag)))
+    }
+
+    pub(crate) fn tags(&self, tags: Extent) -> impl ExactSizeIterator<Item = &str> {
+        tags.of(&self.tags).iter().map(|&tag| self.str(tag))
     }
 
     pub(crate) fn add_parts(&mut self, parts: &[Part<EcoString>]) -> Extent {

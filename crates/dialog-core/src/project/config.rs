@@ -14,8 +14,8 @@ use crate::{
     locale::Locale,
     names::{NameKind, composed},
     source::{Source, Span},
-    story::{Character, Declarations, Located, Story},
-    value::{Type, Value},
+    story::{Character, Declarations, Located, Saliency, Story},
+    value::{PlainValue, Type},
     vocabulary::Signature,
 };
 
@@ -32,7 +32,9 @@ pub(super) struct Config {
     language: Locale,
     commands: Vec<Signature>,
     persistent: BTreeSet<EcoString>,
-    variables: BTreeMap<EcoString, Value>,
+    grammar: Vec<EcoString>,
+    saliency: Saliency,
+    variables: BTreeMap<EcoString, PlainValue>,
     functions: BTreeMap<EcoString, Type>,
     characters: BTreeMap<EcoString, Character>,
     renamed: BTreeMap<NameKind, BTreeMap<EcoString, EcoString>>,
@@ -53,42 +55,51 @@ impl Config {
         source.parse_toml()
     }
 
-    /// Gives the story what the file says of it, and returns the rest.
-    pub(super) fn apply(self, source: &Source, story: &mut Story) -> Declarations {
-        let locate = |text: Spanned<EcoString>| {
+    /// Gives the story what the file says of it.
+    pub(super) fn apply(&self, source: &Source, story: &mut Story) {
+        let locate = |text: &Spanned<EcoString>| {
             let quoted = Span::from(text.span());
             Located {
-                text: text.into_inner(),
+                text: text.get_ref().clone(),
                 source: source.clone(),
                 span: Span { start: quoted.start + 1, end: quoted.end - 1 },
             }
         };
-        if let Some(title) = self.title {
+        if let Some(title) = &self.title {
             story.title = Some(locate(title));
         }
-        if let Some(start) = self.start {
+        if let Some(start) = &self.start {
             story.start = Some(locate(start));
         }
-        let bare = |name: EcoString| name.strip_prefix('$').map_or(name.clone(), EcoString::from);
+    }
+
+    pub(super) fn declarations(&self, source: &Source) -> Declarations {
+        let bare = |name: &EcoString| name.strip_prefix('$').map_or(name.clone(), EcoString::from);
         let mut renamed = BTreeMap::<NameKind, BTreeMap<EcoString, EcoString>>::new();
-        for (kind, names) in self.renamed {
-            let plain = |name| if kind == NameKind::Variable { bare(name) } else { name };
+        for (&kind, names) in &self.renamed {
+            let plain = |name: &EcoString| if kind == NameKind::Variable { bare(name) } else { name.clone() };
             for (old, new) in names {
                 renamed.entry(kind).or_default().insert(composed(&plain(old)).into(), plain(new));
             }
         }
         let mut declarations = Declarations {
-            variables: self.variables.into_iter().map(|(name, value)| (bare(name), value)).collect(),
-            functions: self.functions,
-            persistent: self.persistent.into_iter().map(bare).collect(),
-            characters: self.characters,
-            language: self.language,
+            variables: self
+                .variables
+                .iter()
+                .map(|(name, value)| (bare(name), value.clone().into()))
+                .collect(),
+            functions: self.functions.clone(),
+            persistent: self.persistent.iter().map(bare).collect(),
+            characters: self.characters.clone(),
+            language: self.language.clone(),
+            grammar: self.grammar.iter().map(bare).collect(),
+            saliency: self.saliency,
             version: self.version,
             renamed,
             source: source.clone(),
             ..Declarations::default()
         };
-        declarations.vocabulary.extend(self.commands);
+        declarations.vocabulary.extend(self.commands.iter().cloned());
         declarations
     }
 }

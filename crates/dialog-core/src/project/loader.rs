@@ -1,6 +1,9 @@
 //! The list of script languages, which decides what language a file is in.
 
-use crate::{parse::Format, story::ScriptLanguage};
+use crate::{
+    parse::{Format, PublishedTwine},
+    story::ScriptLanguage,
+};
 
 /// Opens projects, with a list of script languages. The default has the built-in [`Format`]s.
 #[derive(Clone, Debug)]
@@ -54,13 +57,20 @@ impl Loader {
 
     /// The language that a file's extension stands for, in any letter case.
     pub fn language_of(&self, file: &str) -> Option<&'static dyn ScriptLanguage> {
-        let (_, extension) = file.rsplit_once('.')?;
-        let has_it = |own: &&str| own.eq_ignore_ascii_case(extension);
-        self.languages.iter().copied().find(|language| language.extensions().iter().any(has_it))
+        self.languages.iter().copied().find(|&language| has_extension_of(language, file))
     }
 
-    /// The language of a file that is opened by itself.
+    /// The language of a file that is opened by itself. That may be a page which Twine has published.
     pub fn language_of_lone(&self, file: &str) -> Option<&'static dyn ScriptLanguage> {
-        self.forced.or_else(|| self.language_of(file))
+        let published =
+            has_extension_of(&PublishedTwine, file).then_some(&PublishedTwine as &dyn ScriptLanguage);
+        self.forced.or_else(|| self.language_of(file)).or(published)
     }
+}
+
+pub(super) fn has_extension_of(language: &dyn ScriptLanguage, file: &str) -> bool {
+    let is_own = |(_, extension): (&str, &str)| {
+        language.extensions().iter().any(|own| own.eq_ignore_ascii_case(extension))
+    };
+    file.rsplit_once('.').is_some_and(is_own)
 }

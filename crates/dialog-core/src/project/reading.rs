@@ -2,6 +2,8 @@
 
 use std::{io, path::Path, sync::Arc};
 
+use foldhash::HashMap;
+
 use super::{
     config::{CONFIG_FILE, Config},
     contents::Project,
@@ -9,15 +11,15 @@ use super::{
     folder::Folder,
     glossary::read_glossary,
     jumps::follow_jumps,
-    loader::Loader,
+    loader::{Loader, has_extension_of},
     script::Script,
 };
 use crate::{
     diagnostic::{Diagnostics, Parsed},
     files::Files,
-    parse::{Format, ezlang},
+    parse::{Format, PublishedTwine, ezlang},
     source::Source,
-    story::Story,
+    story::{Declarations, Story},
 };
 
 /// The folders beside a lone script in which its assets are looked for, besides those that it names.
@@ -71,6 +73,9 @@ impl Loader {
                 (Err(fault), _) => found.faults.push(fault),
             }
         }
+        if found.scripts.is_empty() {
+            add_published_stories(&*files, &mut found);
+        }
         self.settle_dialects(&mut found.scripts);
         self.parse(files, name, found)
     }
@@ -88,18 +93,6 @@ impl Loader {
 
     fn parse(&self, files: Arc<dyn Files>, name: &str, Found { scripts, config, faults }: Found) -> Project {
         let mut story = Parsed { value: Story::default(), diagnostics: faults };
-        let names = ezgal::script_names(&*files, &scripts);
-        for script in &scripts {
-            if script.format() == Some(Format::Ezlang) {
-                story.merge(ezlang::parse_story(&script.source, &names));
-            } else {
-                story.merge(script.language.parse(&script.source));
-            }
-        }
-        read_glossary(&*files, &mut story);
-        if let Err(error) = ezgal::configure(&*files, &scripts, &names, &mut story.value) {
-            story.diagnostics.push(error);
-        }
         let source = config.unwrap_or_else(|| Source::new(CONFIG_FILE, ""));
         let config = match Config::parse(&source) {
             Ok(config) => config,
@@ -108,8 +101,17 @@ impl Loader {
                 Config::default()
             }
         };
-        let declared_id = config.id.clone();
-        let declarations = config.apply(&source, &mut story.value);
+        let declarations = config.declarations(&source);
+        let names = ezgal::script_names(&*files, &scripts);
+        for part in parse_each(&scripts, &declarations, &names) {
+            story.merge(part);
+        }
+        read_glossary(&*files, &mut story);
+        if let Err(error) = ezgal::configure(&*files, &scripts, &names, &mut story.value) {
+            story.diagnostics.push(error);
+        }
+        config.apply(&source, &mut story.value);
+        let declared_id = config.id;
         Project {
             story,
             declarations,
@@ -119,6 +121,40 @@ impl Loader {
             loader: self.clone(),
             name: name.into(),
             declared_id,
+        }
+    }
+}
+
+/// The story of each script, in their order. Each language reads all of its own together.
+fn parse_each(
+    scripts: &[Script],
+    declarations: &Declarations,
+    names: &ezlang::ScriptNames,
+) -> Vec<Parsed<Story>> {
+    let mut by_language = HashMap::default();
+    let mut stories = Vec::with_capacity(scripts.len());
+    for script in scripts {
+        if script.format() == Some(Format::Ezlang) {
+            stories.push(ezlang::parse_story(&script.source, names));
+            continue;
+        }
+        let together = by_language.entry(script.language.name()).or_insert_with(|| {
+            let own: Vec<_> =
+                scripts.iter().filter(|it| it.language == script.language).map(|it| &it.source).collect();
+            script.language.parse_together(&own, declarations).into_iter()
+        });
+        stories.extend(together.next());
+    }
+    stories
+}
+
+/// A page that Twine has published is a game's script only if it has no other. Beside one, it is a copy.
+fn add_published_stories(files: &dyn Files, found: &mut Found) {
+    for path in files.list().iter().filter(|path| has_extension_of(&PublishedTwine, path.as_str())) {
+        if let Ok(source) = Source::read(files, path)
+            && PublishedTwine::is_in(&source)
+        {
+            found.scripts.push(Script { source, language: &PublishedTwine });
         }
     }
 }

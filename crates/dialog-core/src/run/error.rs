@@ -19,7 +19,19 @@ impl RunError {
     pub fn diagnostic(&self) -> Diagnostic {
         self.place.error("run-time", self.fault.to_string()).help(match self.fault {
             Fault::DivisionByZero => "test that the divisor is not 0 first",
-            Fault::NumberTooLarge | Fault::TextTooLong => "look for a loop that keeps adding to it",
+            Fault::NumberTooLarge
+            | Fault::TextTooLong
+            | Fault::CollectionTooLarge
+            | Fault::CollectionTooDeep => "look for a loop that keeps adding to it",
+            Fault::NoSuchPosition { .. } => "test the position against `.length` first",
+            Fault::NoSuchField(_) => "test for it first, with `.includes(…)`",
+            Fault::NothingToTake => "test that its `.length` is not 0 first",
+            Fault::WrongType { .. } => {
+                "its type depends on what the story has done, so look at what was stored"
+            }
+            Fault::NotANumber(_) | Fault::NoResult => "test the value first",
+            Fault::UnknownNode(ref name) if name.is_empty() => "test that the name `isnot \"\"` first",
+            Fault::UnknownNode(_) => "check its spelling where the name is stored",
             Fault::EmptyRange(..) => "write the smaller number first",
             Fault::BadCount(_) => "use `max(0, round(…))` to keep a count whole",
             Fault::EndlessLoop(_) => "give the loop a way out, or a line, menu or wait inside it",
@@ -50,6 +62,43 @@ pub enum Fault {
     /// A text past [`limits::STRING_BYTES`].
     #[error("this text has grown longer than 1 MiB")]
     TextTooLong,
+    /// A list or record past [`limits::COLLECTION_SIZE`].
+    #[error("this list or record has grown past 100,000 values")]
+    CollectionTooLarge,
+    /// Lists and records past [`limits::COLLECTION_DEPTH`].
+    #[error("lists and records are nested more than {} deep here", limits::COLLECTION_DEPTH)]
+    CollectionTooDeep,
+    /// A position outside a list or a text.
+    #[error("there is nothing at position {position}, since the length is {length}")]
+    NoSuchPosition {
+        /// The position, as the script gave it.
+        position: f64,
+        /// The length of the list or text.
+        length: usize,
+    },
+    /// A field that a record lacks.
+    #[error("the record has no field `{0}`")]
+    NoSuchField(EcoString),
+    /// The first, the last or any item of an empty list or text.
+    #[error("this is empty, so it has no item to give")]
+    NothingToTake,
+    /// A value whose type is known only at run time, and is not the one needed.
+    #[error("this needs {wanted}, but the value is {found}")]
+    WrongType {
+        /// A type that would do.
+        wanted: Type,
+        /// The value's.
+        found: Type,
+    },
+    /// A text that was to be read as a number.
+    #[error("`{0}` is not a number")]
+    NotANumber(EcoString),
+    /// A function such as `sqrt` with a number that it has no result for.
+    #[error("this function has no result for this number")]
+    NoResult,
+    /// A computed name that is no node's.
+    #[error("{}", if .0.is_empty() { "the name of the node to go to is empty".into() } else { format!("there is no node named `{}`", .0) })]
+    UnknownNode(EcoString),
     /// `random` with no whole number between its bounds.
     #[error("there is no whole number from {0} to {1} to pick")]
     EmptyRange(f64, f64),
@@ -94,6 +143,9 @@ pub enum Refusal {
     /// A text past [`limits::STRING_BYTES`].
     #[error("the text is longer than 1 MiB")]
     TextTooLong,
+    /// A list or record past [`limits::COLLECTION_SIZE`] or [`limits::COLLECTION_DEPTH`].
+    #[error("the list or record is too large, or nested too deep")]
+    CollectionTooLarge,
     /// A number that is infinite or not a number.
     #[error("the number is not finite")]
     NotFinite,

@@ -2,17 +2,17 @@
 
 use ecow::EcoVec;
 
-use super::{Fault, Host, step::Machine};
+use super::{
+    Fault, Host,
+    members::{Path, member},
+    operands::{Args, number, within_limits, wrong_type},
+    step::Machine,
+};
 use crate::{
-    limits, number,
-    program::{Code, Function, Instr, Scope, TextId, VariableId},
-    story::Operator,
+    program::{Code, Instr, NodeId, Scope, TextId, VariableId},
     text::Part,
     value::{Type, Value, Words},
 };
-
-/// Whole numbers are exact up to here.
-const LARGEST_WHOLE: f64 = 9_007_199_254_740_991.0;
 
 impl<H: Host + ?Sized> Machine<'_, H> {
     #[inline]
@@ -32,15 +32,19 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 Instr::Number(value) => Value::Number(value),
                 Instr::Text(text) => program.name(text).into(),
                 Instr::Phrase(text) => Value::Text(Words::marked(program.name(text))),
-                Instr::Variable(id) => self.read(id),
-                Instr::Visited(node) => self.state.visits(node).into(),
-                Instr::VisitedOnScreen(node) => {
-                    let shown = self.state.frames().find(|frame| !frame.included);
-                    self.state.visits(shown.map_or(node, |frame| program.node_of(frame.at))).into()
+                Instr::Blank(kind) => kind.blank(),
+                Instr::NodeName(node) => program.node_name(node).into(),
+                Instr::Passage => self.name_of(self.on_screen()),
+                Instr::Previous => {
+                    self.name_of(self.state.cursor.frame.came_from.map(|op| program.node_of(op)))
                 }
+                Instr::Variable(id) => self.read(id),
+                Instr::Received(id) => self.receive(id),
+                Instr::Visited(node) => self.state.visits(node).into(),
+                Instr::VisitedOnScreen(node) => self.state.visits(self.on_screen().unwrap_or(node)).into(),
                 Instr::Not => Value::Bool(!self.pop().is_true()),
                 Instr::Truth => Value::Bool(self.pop().is_true()),
-                Instr::Negate => Value::Number(-number(&self.pop())),
+                Instr::Negate => Value::Number(-number(&self.pop())?),
                 Instr::Binary { operator, .. } => {
                     let right = self.pop();
                     let left = self.pop();
@@ -53,8 +57,30 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     instrs = instrs.as_slice().get(skip as usize..).unwrap_or_default().iter();
                     Value::Bool(when)
                 }
+                Instr::Then { .. } if self.work.stack.last().is_some_and(Value::is_true) => continue,
+                Instr::Then { skip } | Instr::Else { skip } => {
+                    instrs = instrs.as_slice().get(skip as usize..).unwrap_or_default().iter();
+                    Value::default()
+                }
+                Instr::Chosen { .. } => {
+                    let otherwise = self.pop();
+                    let then = self.pop();
+                    if self.pop().is_true() { then } else { otherwise }
+                }
+                Instr::Expect(kind) => of_type(kind, self.pop())?,
+                Instr::List { items } => self.with_args(items, |_, items| list_of(items))?,
+                Instr::Record { fields } => {
+                    self.with_args(fields.saturating_mul(2), |_, it| record_of(it))?
+                }
+                Instr::Member { from_one, may_lack, returns } => self.member(from_one, may_lack, returns)?,
+                Instr::Changed { variable, keys, from_one, edit, args } => {
+                    self.with_args(args.saturating_add(keys.into()), |this, operands| {
+                        let (keys, args) = operands.split_at(operands.len().min(keys.into()));
+                        this.changed(variable, Path { keys, from_one }, edit, Args(args))
+                    })?
+                }
                 Instr::Builtin { function, args, .. } => {
-                    self.with_args(args, |this, args| this.builtin(function, args))?
+                    self.with_args(args, |this, args| this.builtin(function, Args(args)))?
                 }
                 Instr::Host { name, args, returns } => {
                     self.with_args(args, |this, args| this.ask_host(program.name(name), args, returns))?
@@ -82,7 +108,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
 
     fn ask_host(&mut self, name: &str, args: &[Value], returns: Type) -> Result<Value, Fault> {
         let reason = match self.host.call(name, args).or_else(|| Some(self.functions.get(name)?(args))) {
-            Some(Ok(value)) if value.kind() != returns => {
+            Some(Ok(value)) if !returns.accepts(&value) => {
                 format!("it should give {returns}, not {}", value.kind())
             }
             Some(Ok(value)) => match super::check_value(&value) {
@@ -112,98 +138,39 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         }
     }
 
-    #[inline]
-    fn binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value, Fault> {
-        let order = || match (&left, &right) {
-            (Value::Text(left), Value::Text(right)) => str::cmp(left, right),
-            _ => number::compare(number(&left), number(&right)),
-        };
-        let is_equal = || match (&left, &right) {
-            (Value::Number(left), Value::Number(right)) => number::compare(*left, *right).is_eq(),
-            _ => left == right,
-        };
-        let result = match operator {
-            Operator::Equal => return Ok(Value::Bool(is_equal())),
-            Operator::NotEqual => return Ok(Value::Bool(!is_equal())),
-            Operator::Less => return Ok(Value::Bool(order().is_lt())),
-            Operator::LessOrEqual => return Ok(Value::Bool(order().is_le())),
-            Operator::Greater => return Ok(Value::Bool(order().is_gt())),
-            Operator::GreaterOrEqual => return Ok(Value::Bool(order().is_ge())),
-            Operator::And => return Ok(Value::Bool(left.is_true() && right.is_true())),
-            Operator::Or => return Ok(Value::Bool(left.is_true() || right.is_true())),
-            Operator::Add if left.as_text().or(right.as_text()).is_some() => return self.join(left, right),
-            Operator::Divide | Operator::Remainder if number(&right) == 0.0 => {
-                return Err(Fault::DivisionByZero);
-            }
-            Operator::Add => number::add(number(&left), number(&right)),
-            Operator::Subtract => number::subtract(number(&left), number(&right)),
-            Operator::Multiply => number::multiply(number(&left), number(&right)),
-            Operator::Divide => number::divide(number(&left), number(&right)),
-            Operator::Remainder => number::remainder(number(&left), number(&right)),
-        };
-        if result.is_finite() { Ok(Value::Number(result)) } else { Err(Fault::NumberTooLarge) }
+    #[inline(never)]
+    fn receive(&mut self, id: VariableId) -> Value {
+        let carried = self.state.store.variables.get_mut(id.index()).take();
+        carried.unwrap_or_else(|| self.program.variable_info(id).kind.blank())
     }
 
-    fn join(&mut self, left: Value, right: Value) -> Result<Value, Fault> {
-        let left = left.into_words();
-        let right = right.into_words();
-        if left.len() + right.len() > limits::STRING_BYTES {
-            return Err(Fault::TextTooLong);
+    #[inline(never)]
+    fn member(&mut self, from_one: bool, may_lack: bool, returns: Type) -> Result<Value, Fault> {
+        let key = self.pop();
+        let whole = self.pop();
+        if whole.as_text().is_some() {
+            self.spend_on(&whole)?;
         }
-        // Copying a long text counts as many steps, so that a loop which does it is stopped as soon as any other.
-        self.work.silent_steps = self.work.silent_steps.saturating_add((left.len() / 256) as u32);
-        let mut joined = Words::from(ecow::EcoString::with_capacity(left.len() + right.len()));
-        joined.append(&left);
-        joined.append(&right);
-        Ok(Value::Text(joined))
+        match member(&whole, &key, from_one)? {
+            Some(value) => of_type(returns, value),
+            None if may_lack => Ok(returns.blank()),
+            None => Err(Fault::NoSuchField(key.printed())),
+        }
     }
 
-    fn builtin(&mut self, function: Function, args: &[Value]) -> Result<Value, Fault> {
-        let numbers = || args.iter().map(number);
-        let first = numbers().next().unwrap_or_default();
-        let held = || self.state.store.count(args.first().and_then(Value::as_text).unwrap_or_default());
-        Ok(match function {
-            Function::Random => {
-                let last = numbers().next_back().unwrap_or_default();
-                let low = first.ceil();
-                let high = last.floor();
-                if low > high {
-                    return Err(Fault::EmptyRange(first, last));
-                } else if low.abs().max(high.abs()) > LARGEST_WHOLE {
-                    return Err(Fault::NumberTooLarge);
-                }
-                Value::Number(self.roll(low as i64, high as i64) as f64)
-            }
-            Function::Either => args.get(self.pick(args.len() as u32) as usize).cloned().unwrap_or_default(),
-            Function::Min => numbers().fold(first, f64::min).into(),
-            Function::Max => numbers().fold(first, f64::max).into(),
-            Function::Round => {
-                // Halves go up, as they do in Twine.
-                let shown = number::shown(first);
-                (if shown.fract() == -0.5 { shown.ceil() } else { shown.round() }).into()
-            }
-            Function::Floor => number::shown(first).floor().into(),
-            Function::Has => (held() > 0).into(),
-            Function::Count => held().into(),
-            Function::SavedVersion => self.work.saved_version.unwrap_or(self.program.version()).into(),
-        })
+    fn on_screen(&self) -> Option<NodeId> {
+        self.state.on_screen(self.program)
     }
 
-    fn roll(&mut self, low: i64, high: i64) -> i64 {
-        let own = self.state.store.roll(low, high);
-        self.host.roll(low, high).filter(|roll| (low..=high).contains(roll)).unwrap_or(own)
-    }
-
-    /// A random position among `count`, from 0.
-    pub(super) fn pick(&mut self, count: u32) -> u32 {
-        (self.roll(1, count.max(1).into()) - 1) as u32
+    fn name_of(&self, node: Option<NodeId>) -> Value {
+        node.map_or("", |node| self.program.node_name(node)).into()
     }
 
     /// The values of a text. Those in a branch that is not taken are not computed, since they may fail or roll
     /// dice. A plain variable there is still read, for a translation that moves it.
     #[inline]
     pub(crate) fn arguments(&mut self, text: TextId) -> Result<EcoVec<Value>, Fault> {
-        if self.program.tables.texts[text.index()].details == 0 {
+        if self.program.tables.texts[text.index()].details == 0 && self.program.tables.grammar.is_empty() {
             Ok(EcoVec::new())
         } else {
             self.evaluate_arguments(text)
@@ -214,7 +181,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         let tables = &self.program.tables;
         let details = tables.details(text);
         let args = details.args.of(&tables.args);
-        let mut values = EcoVec::<Value>::with_capacity(args.len());
+        let mut values = EcoVec::<Value>::with_capacity(args.len() + tables.grammar.len());
         let mut skipped_until = 0;
         for (index, part) in details.parts.of(&tables.parts).iter().copied().enumerate() {
             let is_skipped = index < skipped_until;
@@ -231,10 +198,31 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 _ => {}
             }
         }
+        // One that is in no part is the id of a computed speaker.
+        for arg in args.iter().skip(values.len()) {
+            values.push(self.value(arg.code)?);
+        }
+        for &variable in &tables.grammar {
+            values.push(self.read(variable));
+        }
         Ok(values)
     }
 }
 
-fn number(value: &Value) -> f64 {
-    value.as_number().unwrap_or_default()
+fn of_type(kind: Type, value: Value) -> Result<Value, Fault> {
+    if kind.accepts(&value) { Ok(value) } else { Err(wrong_type(kind, &value)) }
+}
+
+fn list_of(items: &[Value]) -> Result<Value, Fault> {
+    let list = items.to_vec().into();
+    within_limits(&list)?;
+    Ok(list)
+}
+
+/// `fields` has each name and then its value.
+fn record_of(fields: &[Value]) -> Result<Value, Fault> {
+    let pairs = fields.as_chunks::<2>().0.iter();
+    let record = Value::Record(pairs.map(|[name, value]| (name.printed(), value.clone())).collect());
+    within_limits(&record)?;
+    Ok(record)
 }

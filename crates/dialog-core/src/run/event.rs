@@ -6,6 +6,7 @@ use ecow::EcoString;
 
 use super::{Line, Runner, state::Offer, wording::Wording};
 use crate::{
+    program::VariableId,
     value::Value,
     vocabulary::{ArgumentError, Arguments, Signature},
 };
@@ -48,6 +49,11 @@ impl<'a> Menu<'a> {
         self.offers
             .iter()
             .map(move |it| MenuOption { label: Line::new(runner, it.op, &it.args), enabled: it.enabled })
+    }
+
+    /// The values that each option [keeps](crate::Program::kept_by), for tools that tell states apart.
+    pub fn kept_values(&self) -> impl Iterator<Item = &'a [(VariableId, Value)]> + use<'a> {
+        self.offers.iter().map(|offer| &offer.kept[..])
     }
 }
 

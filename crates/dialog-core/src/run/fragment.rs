@@ -29,6 +29,7 @@ pub(crate) struct Frozen {
     pub voice: Option<EcoString>,
     pub text: StyledText,
     pub edges: Edges,
+    pub tags: Vec<EcoString>,
 }
 
 /// Fragments that glue has joined into one line.

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     program::{Op, OpId, Program},
+    story::Way,
     value::Value,
 };
 
@@ -32,6 +33,8 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         }
         let joined = self.state.cursor.joined.get_or_insert_default();
         Arc::make_mut(joined).push(Fragment::Live(at, args.clone()));
+        // Each look ahead copies the line so far, and a loop can join fragments without end.
+        self.work.silent_steps = self.work.silent_steps.saturating_add(joined.fragments.len() as u32 / 16);
         let goes_on = self.is_joined_later(at.next());
         if is_alone && !goes_on {
             self.state.cursor.joined = None;
@@ -51,7 +54,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             Op::Gather | Op::Input { .. } | Op::End => true,
             Op::Command { command, .. } => self.program.signature(command).waits(),
             // It leaves the sentence that the include stands in.
-            Op::Goto { .. } => frame.included,
+            Op::Goto { .. } | Op::Enter { way: Way::Goto, .. } => frame.included,
             Op::Return | Op::Leave => {
                 let offers_links = self.program.op(at) == Op::Return && frame.offers_links();
                 offers_links || self.state.cursor.callers.is_empty()
@@ -68,6 +71,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             | Op::Vary { .. }
             | Op::Call { .. }
             | Op::Include { .. }
+            | Op::Enter { .. }
             | Op::Items { .. } => false,
         }
     }

@@ -10,7 +10,7 @@ pub trait Host {
         None
     }
 
-    /// Decides a random draw from `low` to `high`. `either` and `vary random` draw a position counted from 1.
+    /// Decides a random draw from `low` to `high`. `either`, `vary random` and the methods of lists draw a position counted from 1.
     /// `None`, or a number outside the range, leaves it to the runner's generator.
     fn roll(&mut self, _low: i64, _high: i64) -> Option<i64> {
         None

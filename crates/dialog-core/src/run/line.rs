@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     program::{
-        OpId, ProgramId,
+        Op, OpId, Program, ProgramId, TextId,
         tables::{Details, Extent, SpeakerEntry},
     },
     text::{Color, Edges, StyledText},
@@ -149,23 +149,34 @@ impl<'a> Line<'a> {
     #[inline(always)]
     pub fn speaker(&self) -> Option<&'a str> {
         match self.content {
-            Content::Live(op, _) => self.runner.program.speaker_of(op),
+            Content::Live(op, args) => {
+                let program = &self.runner.program;
+                let Op::Say { speaker, text } = program.op(op) else { return None };
+                let speaker = &program.tables.speakers[speaker.index()];
+                if speaker.is_computed {
+                    computed_id(program, text, args)
+                } else {
+                    Some(program.tables.str(speaker.id))
+                }
+            }
             Content::Frozen(frozen) => frozen.speaker.as_deref(),
-            Content::Joined(joined) => joined.speaker(&self.runner.program),
+            Content::Joined(joined) => self.first(joined, Self::speaker),
         }
     }
 
     /// What the name plate shows.
     pub fn name(&self) -> Option<Cow<'a, str>> {
-        let language = &self.runner.language;
+        let Runner { language, program, .. } = self.runner;
         match self.content {
             Content::Live(op, args) => {
-                let speaker = self.speaker_entry(op)?;
+                let Some(speaker) = self.speaker_entry(op) else {
+                    return self.speaker().map(|id| language.translate(id).into());
+                };
                 if speaker.variable.is_none() {
-                    return Some(language.translate(self.runner.program.tables.str(speaker.name)).into());
+                    return Some(language.translate(program.tables.str(speaker.name)).into());
                 }
                 let mut name = String::new();
-                args.last()?.show(language, &mut name);
+                args.last()?.show(language, language.locale(), &mut name);
                 Some(name.into())
             }
             Content::Frozen(frozen) => frozen.name.as_deref().map(Into::into),
@@ -179,6 +190,23 @@ impl<'a> Line<'a> {
             Content::Live(op, _) => self.speaker_entry(op)?.color.map(Color),
             Content::Frozen(frozen) => frozen.color,
             Content::Joined(joined) => self.first(joined, Self::color),
+        }
+    }
+
+    /// Its tags for the game, such as `mood:scared`, as written but for the `#`. Its id and voice are not among them.
+    pub fn tags(&self) -> Vec<&'a str> {
+        let program = &self.runner.program;
+        match self.content {
+            Content::Live(op, _) => {
+                let tags = program.text_of(op).map(|text| program.tables.details(text).tags);
+                program.tables.tags(tags.unwrap_or_default()).collect()
+            }
+            Content::Frozen(frozen) => frozen.tags.iter().map(|tag| tag.as_str()).collect(),
+            Content::Joined(joined) => joined
+                .fragments
+                .iter()
+                .flat_map(|(fragment, _)| Self::of(self.runner, fragment).tags())
+                .collect(),
         }
     }
 
@@ -257,7 +285,8 @@ impl<'a> Line<'a> {
     #[inline]
     fn speaker_entry(&self, op: OpId) -> Option<&'a SpeakerEntry> {
         let program = &self.runner.program;
-        program.tables.speakers.get(program.op(op).operands().speaker?.index())
+        let speaker = program.tables.speakers.get(program.op(op).operands().speaker?.index())?;
+        if speaker.is_computed { program.speaker_named(self.speaker()?) } else { Some(speaker) }
     }
 
     #[inline]
@@ -266,6 +295,13 @@ impl<'a> Line<'a> {
         let tag = pick(program.tables.details(program.text_of(op)?));
         (tag.len > 0).then(|| program.tables.str(tag))
     }
+}
+
+/// The id of a line's computed speaker, which is the last of its text's own values. An empty one is narration.
+#[cold]
+pub(super) fn computed_id<'a>(program: &Program, text: TextId, args: &'a [Value]) -> Option<&'a str> {
+    let last = program.tables.details(text).args.len.checked_sub(1)?;
+    args.get(last as usize)?.as_text().filter(|id| !id.is_empty())
 }
 
 impl fmt::Display for Line<'_> {

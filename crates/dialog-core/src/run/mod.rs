@@ -4,9 +4,13 @@ mod error;
 mod eval;
 mod event;
 pub(crate) mod fragment;
+mod functions;
 mod glue;
 mod host;
 mod line;
+mod members;
+mod operands;
+mod operators;
 mod owned;
 pub(crate) mod sparse_vec;
 mod start;
@@ -25,7 +29,7 @@ pub use self::{
     event::{Command, Event, Menu, MenuOption, Prompt},
     host::Host,
     line::{KeptLine, Line},
-    owned::{OwnedCommand, OwnedEvent, OwnedLine, OwnedOption},
+    owned::{OwnedCommand, OwnedEvent, OwnedLine, OwnedNode, OwnedOption},
     state::{Change, Frame, ScriptId, State},
     upcoming::Upcoming,
 };
@@ -40,7 +44,7 @@ use self::{
 use crate::{
     catalog::Language,
     names::composed,
-    program::{CommandId, Op, OpId, Program},
+    program::{CommandId, NodeId, Op, OpId, Program},
     text::StyledText,
     translation::Translations,
     value::Value,
@@ -141,13 +145,18 @@ impl Runner {
         if offers.is_empty() {
             return Err(Refusal::NoMenu);
         }
-        let &Offer { op, enabled, .. } = offers.get(index).ok_or(Refusal::NoSuchOption(offers.len()))?;
+        let &Offer { op, enabled, ref kept, .. } =
+            offers.get(index).ok_or(Refusal::NoSuchOption(offers.len()))?;
+        let kept = kept.clone();
         let choice = self.program.op(op).operands().choice.filter(|_| enabled).ok_or(Refusal::Disabled)?;
         let choice = self.program.choice(choice);
         let cursor = &mut self.state.cursor;
         if matches!(std::mem::replace(&mut cursor.status, Status::Ready), Status::Links) {
             cursor.frame.links.clear();
+            let own = cursor.frame.own_op();
+            cursor.frame.home = (self.program.node_of(own) != self.program.node_of(op)).then_some(own);
         }
+        cursor.frame.recall(&kept);
         cursor.frame.at = choice.body;
         if choice.once {
             *self.state.store.marks.get_mut(op.index()) = 1;
@@ -167,6 +176,12 @@ impl Runner {
         self.machine(&mut ()).write(variable, value);
         self.state.cursor.pass();
         Ok(())
+    }
+
+    /// The passage on screen: the innermost node that is neither included nor a widget. Its program has its
+    /// [name](Program::node_name) and [tags](Program::node_tags).
+    pub fn node(&self) -> Option<NodeId> {
+        self.state.on_screen(&self.program)
     }
 
     /// This moment of play, without copying it.
@@ -230,7 +245,9 @@ impl Runner {
         let tables = &self.program.tables;
         let &(_, text) =
             tables.glossary.iter().find(|(name, _)| composed(tables.str(*name)) == composed(term))?;
-        Some(Wording { runner: self, text, args: &[] }.styled())
+        let grammar: Vec<_> = tables.grammar.iter().map(|&variable| self.value_of(variable)).collect();
+        let own = std::iter::repeat_n(Value::from(""), tables.details(text).args.len as usize);
+        Some(Wording { runner: self, text, args: &own.chain(grammar).collect::<Vec<_>>() }.styled())
     }
 
     #[inline]
@@ -271,6 +288,13 @@ impl Runner {
     fn fail(&mut self, fault: Fault) -> RunError {
         let error = self.error(fault);
         let cursor = &mut self.state.cursor;
+        // The fault may be inside a widget that one of the menu's options has called.
+        while matches!(cursor.status, Status::Options(_))
+            && self.program.start_of_menu(cursor.frame.at) == cursor.frame.at
+            && let Some(caller) = cursor.callers.pop()
+        {
+            cursor.frame = caller;
+        }
         cursor.frame.at = self.program.start_of_menu(cursor.frame.at);
         cursor.status = Status::Ready;
         error

@@ -3,7 +3,7 @@
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Event, Line, MenuOption};
+use super::{Command, Event, Line, MenuOption, Runner};
 use crate::{
     text::{Color, Pause, Ruby, Run, StyledText},
     value::Value,
@@ -21,6 +21,9 @@ pub enum OwnedEvent {
     Menu {
         /// The options, in the order in which they are counted.
         options: Vec<OwnedOption>,
+        /// The passage on screen, if it has tags.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        node: Option<OwnedNode>,
     },
     /// A question to answer.
     Input {
@@ -55,6 +58,34 @@ pub struct OwnedLine {
     /// The clip that is played with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub voice: Option<EcoString>,
+    /// Its [tags](Line::tags).
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<EcoString>,
+    /// The passage on screen, if it has tags.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<OwnedNode>,
+}
+
+/// A passage that has tags.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnedNode {
+    /// Its name.
+    pub name: EcoString,
+    /// Its tags.
+    pub tags: Vec<EcoString>,
+}
+
+impl OwnedNode {
+    fn on_screen(runner: &Runner) -> Option<Self> {
+        let program = runner.program();
+        // Most stories have no tags, and then no line has to look for its passage.
+        if program.tables.tags.is_empty() {
+            return None;
+        }
+        let node = runner.node()?;
+        let tags: Vec<_> = program.node_tags(node).map(Into::into).collect();
+        (!tags.is_empty()).then(|| Self { name: program.node_name(node).into(), tags })
+    }
 }
 
 /// A [`MenuOption`] that has been drawn.
@@ -65,6 +96,9 @@ pub struct OwnedOption {
     pub text: StyledText,
     /// Whether it can be picked. If not, it is shown greyed out.
     pub enabled: bool,
+    /// The [tags](Line::tags) of its label.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<EcoString>,
 }
 
 /// A [`Command`] with its arguments copied.
@@ -93,10 +127,10 @@ impl OwnedEvent {
                 look: None,
                 ..line
             }),
-            Self::Menu { options } => {
+            Self::Menu { options, node } => {
                 let plain =
                     |option: OwnedOption| OwnedOption { text: StyledText::plain(option.text.text), ..option };
-                Self::Menu { options: options.into_iter().map(plain).collect() }
+                Self::Menu { options: options.into_iter().map(plain).collect(), node }
             }
             Self::Command(command) => {
                 Self::Command(OwnedCommand { values: Vec::new(), waits: false, ..command })
@@ -109,8 +143,13 @@ impl OwnedEvent {
 impl From<Event<'_>> for OwnedEvent {
     fn from(event: Event<'_>) -> Self {
         match event {
-            Event::Line(line) => Self::Line(line.into()),
-            Event::Menu(menu) => Self::Menu { options: menu.options().map(Into::into).collect() },
+            Event::Line(line) => {
+                Self::Line(OwnedLine { node: OwnedNode::on_screen(line.runner), ..line.into() })
+            }
+            Event::Menu(menu) => Self::Menu {
+                options: menu.options().map(Into::into).collect(),
+                node: OwnedNode::on_screen(menu.runner),
+            },
             Event::Input(prompt) => {
                 Self::Input { prompt: prompt.question.text().into(), default: prompt.default_answer().into() }
             }
@@ -129,13 +168,16 @@ impl From<Line<'_>> for OwnedLine {
             color: line.color(),
             look: line.look().map(Into::into),
             voice: line.voice().map(Into::into),
+            tags: line.tags().into_iter().map(Into::into).collect(),
+            node: None,
         }
     }
 }
 
 impl From<MenuOption<'_>> for OwnedOption {
     fn from(option: MenuOption<'_>) -> Self {
-        Self { text: option.label.styled(), enabled: option.enabled }
+        let tags = option.label.tags().into_iter().map(Into::into).collect();
+        Self { text: option.label.styled(), enabled: option.enabled, tags }
     }
 }
 

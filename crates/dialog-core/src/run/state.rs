@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     names::composed,
-    program::{NodeId, OpId, ProgramId, VariableId},
+    program::{NodeId, OpId, Program, ProgramId, VariableId},
     story::Glue,
     value::Value,
 };
@@ -85,6 +85,10 @@ pub struct Frame {
     pub(crate) at: OpId,
     /// Whether it was entered by an include.
     pub(crate) included: bool,
+    /// An op of its own node, while it runs the body of a link that another node has lent it.
+    pub(crate) home: Option<OpId>,
+    /// An op of the passage that was on screen before the one that is now.
+    pub(crate) came_from: Option<OpId>,
     pub(crate) links: EcoVec<Offer>,
     /// Sorted by id.
     pub(crate) locals: EcoVec<(VariableId, Value)>,
@@ -115,6 +119,8 @@ pub(crate) struct Offer {
     pub op: OpId,
     pub args: EcoVec<Value>,
     pub enabled: bool,
+    /// The locals that it [keeps](Program::kept_by), with their values.
+    pub kept: EcoVec<(VariableId, Value)>,
 }
 
 /// A difference between two [`State`]s.
@@ -137,6 +143,13 @@ impl State {
         std::iter::once(&self.cursor.frame)
             .chain(self.cursor.callers.iter().rev())
             .filter(move |_| is_running)
+    }
+
+    /// The passage on screen: the innermost node that is neither included nor a widget.
+    pub(crate) fn on_screen(&self, program: &Program) -> Option<NodeId> {
+        let mut nodes =
+            self.frames().filter(|frame| !frame.included).map(|frame| program.node_of(frame.own_op()));
+        nodes.find(|&node| program.node_kind(node).is_place())
     }
 
     /// How often a node has been entered.
@@ -246,6 +259,22 @@ impl Frame {
         self.links.iter().map(|link| (link.op, link.enabled))
     }
 
+    /// The values that each of those links keeps.
+    pub fn kept_values(&self) -> impl Iterator<Item = &[(VariableId, Value)]> {
+        self.links.iter().map(|link| &link.kept[..])
+    }
+
+    /// An op of its own node. That is the op in hand, unless a link that an include has lent it is running.
+    #[inline]
+    pub fn own_op(&self) -> OpId {
+        self.home.unwrap_or(self.at)
+    }
+
+    /// An op of the passage that `previous()` names.
+    pub fn came_from(&self) -> Option<OpId> {
+        self.came_from
+    }
+
     /// The locals that have been set.
     pub fn locals(&self) -> &[(VariableId, Value)] {
         &self.locals
@@ -258,6 +287,13 @@ impl Frame {
 
     pub(crate) fn local(&self, id: VariableId) -> Option<&Value> {
         self.locals.binary_search_by_key(&id, |(id, _)| *id).ok().map(|index| &self.locals[index].1)
+    }
+
+    /// Gives the locals that an option has kept their values again.
+    pub(crate) fn recall(&mut self, kept: &[(VariableId, Value)]) {
+        for (id, value) in kept {
+            self.set_local(*id, value.clone());
+        }
     }
 
     pub(crate) fn set_local(&mut self, id: VariableId, value: Value) {

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     limits,
     program::{ChoiceId, Code, CommandId, NodeId, Op, OpId, Program, TextId},
-    story::Order,
+    story::{NodeKind, Order, Way},
     value::Value,
 };
 
@@ -134,13 +134,10 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     at.next()
                 }
                 Op::Vary { order, count } => OpId(at.0 + 1 + self.vary(at, order, count)),
-                Op::Goto { node } => {
-                    while self.state.cursor.frame.included && self.pop_frame().is_some() {}
-                    self.state.cursor.frame = Frame::default();
-                    self.enter(node)
-                }
+                Op::Goto { node } => self.go_to(node),
                 Op::Call { node } => self.push_frame(node, false)?,
                 Op::Include { node } => self.push_frame(node, true)?,
+                Op::Enter { way, name, .. } => self.enter_named(way, name)?,
                 Op::Items { give, code } => {
                     self.run(code)?;
                     self.change_items(give)?;
@@ -180,22 +177,37 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         {
             return Ok(None);
         }
-        if let Op::Say { speaker, .. } = op
-            && let Some(name) = self.program.tables.speakers[speaker.index()].variable
-        {
-            args.push(self.read(name));
+        if let Op::Say { speaker, .. } = op {
+            let speaker = &self.program.tables.speakers[speaker.index()];
+            if let Some(name) = speaker.variable {
+                args.push(self.read(name));
+            } else if speaker.is_computed {
+                args.push(self.computed_plate(text, &args));
+            }
         }
         Ok(Some(args))
     }
 
-    pub(crate) fn offer(&mut self, op: OpId, choice: ChoiceId) -> Result<Option<Offer>, Fault> {
-        let choice = self.program.choice(choice);
+    /// The value of the variable that a computed speaker's name plate follows. It is unused if there is none.
+    #[cold]
+    fn computed_plate(&self, text: TextId, args: &[Value]) -> Value {
+        let speaker =
+            super::line::computed_id(self.program, text, args).and_then(|id| self.program.speaker_named(id));
+        speaker.and_then(|speaker| speaker.variable).map(|name| self.read(name)).unwrap_or_default()
+    }
+
+    pub(crate) fn offer(&mut self, op: OpId, id: ChoiceId) -> Result<Option<Offer>, Fault> {
+        let choice = self.program.choice(id);
         if choice.once && self.state.mark(op) > 0 {
             return Ok(None);
         }
         let enabled =
             choice.needs.map(|needs| self.value(needs)).transpose()?.is_none_or(|value| value.is_true());
-        Ok(Some(Offer { op, args: self.arguments(choice.label)?, enabled }))
+        let mut kept = EcoVec::new();
+        for &local in self.program.kept_by(id) {
+            kept.push((local, self.read(local)));
+        }
+        Ok(Some(Offer { op, args: self.arguments(choice.label)?, enabled, kept }))
     }
 
     fn vary(&mut self, at: OpId, order: Order, count: u32) -> u32 {
@@ -242,18 +254,46 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         self.program.entry(node)
     }
 
+    #[inline]
+    fn go_to(&mut self, node: NodeId) -> OpId {
+        while self.state.cursor.frame.included && self.pop_frame().is_some() {}
+        let left = &self.state.cursor.frame;
+        let stays = self.program.node_range(node).contains(&left.own_op().index());
+        let came_from = if stays { left.came_from } else { Some(left.own_op()) };
+        self.state.cursor.frame = Frame { came_from, ..Frame::default() };
+        self.enter(node)
+    }
+
+    #[inline(never)]
+    fn enter_named(&mut self, way: Way, name: Code) -> Result<OpId, Fault> {
+        let name = self.value(name)?.into_words();
+        if name.is_empty() && way != Way::Goto {
+            return Ok(self.state.cursor.frame.at.next());
+        }
+        let node = self
+            .program
+            .place_named(&name)
+            .ok_or_else(|| Fault::UnknownNode(name.chars().take(100).collect()))?;
+        match way {
+            Way::Goto => Ok(self.go_to(node)),
+            Way::Call | Way::Include => self.push_frame(node, way == Way::Include),
+        }
+    }
+
     fn push_frame(&mut self, node: NodeId, included: bool) -> Result<OpId, Fault> {
         let cursor = &mut self.state.cursor;
         if cursor.callers.len() >= limits::CALL_DEPTH {
             return Err(Fault::TooManyCalls);
         }
-        let caller = std::mem::replace(&mut cursor.frame, Frame { included, ..Frame::default() });
+        let callee = Frame { included, came_from: cursor.frame.came_from, ..Frame::default() };
+        let caller = std::mem::replace(&mut cursor.frame, callee);
         let is_same_visit = included && self.program.tables.includes_share_visit;
         if is_same_visit {
             share_locals(self.program, &caller, &mut cursor.frame);
         }
         cursor.callers.push(Frame { at: caller.at.next(), ..caller });
-        Ok(if is_same_visit { self.program.entry(node) } else { self.enter(node) })
+        let is_counted = !is_same_visit && self.program.node_kind(node) != NodeKind::Hidden;
+        Ok(if is_counted { self.enter(node) } else { self.program.entry(node) })
     }
 
     /// Goes back to the caller, if there is one, and returns where it goes on.
@@ -274,6 +314,30 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             cursor.frame.links.extend(left.links);
         }
         Some(cursor.frame.at)
+    }
+
+    /// Counts work on a whole value as many steps, so that a loop which does it is stopped as soon as any other.
+    #[inline]
+    pub(super) fn spend_on(&mut self, value: &Value) -> Result<(), Fault> {
+        self.spend_steps(value.as_text().map_or(value.size() / 32, |text| text.len() / 256))
+    }
+
+    /// As [`spend_on`](Self::spend_on), if a change to the value has to copy it first.
+    pub(super) fn spend_on_copy(&mut self, value: &Value) -> Result<(), Fault> {
+        self.spend_steps(match value {
+            Value::List(list) if list.is_shared() => list.len() / 32,
+            Value::Record(record) if record.is_shared() => record.len() / 16,
+            _ => 0,
+        })
+    }
+
+    #[inline]
+    pub(super) fn spend_steps(&mut self, steps: usize) -> Result<(), Fault> {
+        self.work.silent_steps = self.work.silent_steps.saturating_add(steps.try_into().unwrap_or(u32::MAX));
+        if self.work.silent_steps > limits::SILENT_STEPS {
+            return self.watch_for_loop(self.state.cursor.frame.at);
+        }
+        Ok(())
     }
 
     #[cold]

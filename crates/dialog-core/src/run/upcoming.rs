@@ -54,7 +54,11 @@ impl Runner {
 }
 
 fn look(program: &Program, at: OpId) -> Option<Upcoming<'_>> {
-    Some(Upcoming::Look { speaker: program.speaker_of(at)?, look: program.look(program.text_of(at)?)? })
+    let Op::Say { speaker, text } = program.op(at) else { return None };
+    if program.tables.speakers[speaker.index()].is_computed {
+        return None;
+    }
+    Some(Upcoming::Look { speaker: program.speaker_id(speaker), look: program.look(text)? })
 }
 
 fn command(program: &Program, at: OpId) -> Option<Upcoming<'_>> {

@@ -24,7 +24,7 @@ impl Runner {
         let id = self.program.variable(name).ok_or_else(|| Refusal::UnknownVariable(name.into()))?;
         let value = value.into();
         let kind = self.program.variable_info(id).kind;
-        if value.kind() != kind {
+        if !kind.accepts(&value) {
             return Err(Refusal::WrongType(name.into(), kind));
         }
         check_value(&value)?;
@@ -69,6 +69,11 @@ pub(crate) fn check_value(value: &Value) -> Result<(), Refusal> {
     match value {
         Value::Number(number) if !number.is_finite() => Err(Refusal::NotFinite),
         Value::Text(text) if text.len() > limits::STRING_BYTES => Err(Refusal::TextTooLong),
-        _ => Ok(()),
+        Value::List(_) | Value::Record(_) if super::operands::within_limits(value).is_err() => {
+            Err(Refusal::CollectionTooLarge)
+        }
+        Value::List(list) => list.iter().try_for_each(check_value),
+        Value::Record(record) => record.iter().try_for_each(|(_, value)| check_value(value)),
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) => Ok(()),
     }
 }

@@ -26,19 +26,26 @@ pub(super) struct SavedFrame {
     pub known_links: Vec<u32>,
     pub locals: Vec<SavedLocal>,
     pub position: Position,
+    /// Its own node, if a link that another has lent it is running.
+    pub home: Option<EcoString>,
+    /// The passage that `previous()` names.
+    pub came_from: Option<EcoString>,
 }
 
 impl SavedFrame {
     /// If the frame `is_waiting`, its op is on screen.
     pub(super) fn new(recorder: &mut Recorder<'_>, frame: &Frame, is_waiting: bool) -> Self {
         let program = recorder.program;
+        let name_of = |op| program.node_name(program.node_of(op)).into();
         Self {
             position: Position::new(recorder, frame.at, is_waiting),
             included: frame.included,
             was_jumped_to: program.is_jumped_to(program.node_of(frame.at)),
             links: SavedOffer::all(recorder, &frame.links),
             known_links: links::known_links(program, frame),
-            locals: locals::save(program, frame),
+            locals: locals::save(program, &frame.locals),
+            home: frame.home.map(name_of),
+            came_from: frame.came_from.map(name_of),
             ..Self::default()
         }
     }

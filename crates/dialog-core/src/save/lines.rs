@@ -112,9 +112,11 @@ impl Runner {
             color: line.color(),
             voice: line.voice().map(Into::into),
             text: line.styled(),
+            tags: line.tags().into_iter().map(Into::into).collect(),
             edges: if self.program.tables.has_glue { line.edges() } else { Edges::default() },
         };
-        let identity = SavedOffer::new(&self.program, &Offer { op, args, enabled: true });
+        let identity =
+            SavedOffer::new(&self.program, &Offer { op, args, enabled: true, kept: Default::default() });
         SavedFragment { identity: Some(identity), drawn: Arc::new(drawn) }
     }
 
@@ -124,9 +126,10 @@ impl Runner {
             let at_home = program.node(&identity.node).and_then(|node| identity.find_in(program, node));
             // The same words from another mouth are not the line that the player read.
             if let Some(op) = at_home.or_else(|| identity.find_anywhere(program))
-                && program.speaker_of(op) == saved.drawn.speaker.as_deref()
+                && let found = Fragment::Live(op, identity.args())
+                && Line::of(self, &found).speaker() == saved.drawn.speaker.as_deref()
             {
-                return Fragment::Live(op, identity.at(op).args);
+                return found;
             }
         }
         let mut drawn = saved.drawn.clone();
@@ -147,7 +150,7 @@ impl Runner {
             return None;
         }
         if values_of(program, landing.op)? == shown.values {
-            return Some(Fragment::Live(landing.op, identity.at(landing.op).args));
+            return Some(Fragment::Live(landing.op, identity.args()));
         }
         let mut scratch = self.clone();
         let args = scratch.machine(&mut ()).line_values(program.op(landing.op)).ok()??;
@@ -205,6 +208,9 @@ fn values_of(program: &Program, op: OpId) -> Option<u32> {
     let mut hasher = Hasher::default();
     for arg in tables.details(text).args.of(&tables.args) {
         hasher.text(tables.str(arg.name));
+    }
+    for name in program.grammar_names() {
+        hasher.text(&name);
     }
     hasher.text(name_plate.map_or("", |variable| program.variable_info(variable).name));
     Some(hasher.finish(Kind::Line))

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{fitter::Fitter, memory::Recorder, version_1};
 use crate::{
-    program::{Code, NodeId, Op, OpId, Program, fingerprint::Kind},
+    program::{Code, NodeId, Op, OpId, Program, VariableId, fingerprint::Kind},
     run::{
         Runner,
         state::{Frame, Offer},
     },
+    story::Way,
     value::Value,
 };
 
@@ -26,6 +27,8 @@ pub(super) struct SavedOffer {
     enabled: bool,
     /// Its number in the node's outline, where the save has that.
     pub step: Option<u32>,
+    /// The name and value of each local that it keeps.
+    kept: Vec<(EcoString, Value)>,
 }
 
 impl SavedOffer {
@@ -38,6 +41,11 @@ impl SavedOffer {
             args: offer.args.clone(),
             enabled: offer.enabled,
             step: None,
+            kept: offer
+                .kept
+                .iter()
+                .map(|(id, value)| (program.variable_info(*id).name.into(), value.clone()))
+                .collect(),
         }
     }
 
@@ -52,9 +60,31 @@ impl SavedOffer {
         saved
     }
 
+    /// The values that it shows.
+    pub(super) fn args(&self) -> EcoVec<Value> {
+        self.args.clone()
+    }
+
     /// This offer, as made by an op of today's story.
-    pub(super) fn at(&self, op: OpId) -> Offer {
-        Offer { op, args: self.args.clone(), enabled: self.enabled }
+    pub(super) fn at(&self, program: &Program, op: OpId) -> Offer {
+        Offer { op, args: self.args(), enabled: self.enabled, kept: self.kept_at(program, op) }
+    }
+
+    /// The values that it keeps, for the locals of those names at an op of today's story.
+    fn kept_at(&self, program: &Program, op: OpId) -> EcoVec<(VariableId, Value)> {
+        let mut kept = EcoVec::new();
+        for (name, value) in &self.kept {
+            let Some(id) = program.variable_in(Some(program.node_of(op)), name) else { continue };
+            kept.extend(super::convert(value, program.variable_info(id).kind).map(|value| (id, value)));
+        }
+        kept
+    }
+
+    /// Whether it has a value for each local that the option at an op keeps.
+    pub(super) fn keeps_all_for(&self, program: &Program, op: OpId) -> bool {
+        let kept = self.kept_at(program, op);
+        let wanted = program.op(op).operands().choice.map_or(&[][..], |choice| program.kept_by(choice));
+        wanted.iter().all(|wanted| kept.iter().any(|(id, _)| id == wanted))
     }
 
     /// Whether an op shows the same words.
@@ -127,8 +157,10 @@ impl<'a> Gathered<'a> {
         let mut machine = scratch.machine(&mut host);
         let above = links_before(program, frame.at, |code| machine.value(code).is_ok_and(|it| it.is_true()));
         let order: HashMap<OpId, usize> = above.iter().map(|link| link.op).zip(0..).collect();
-        let mut offer_anew = |op| {
+        let mut offer_anew = |op, kept: &[(VariableId, Value)]| {
             let Op::Link { choice, .. } = program.op(op) else { return None };
+            machine.state.cursor.frame = frame.clone();
+            machine.state.cursor.frame.recall(kept);
             machine.offer(op, choice).ok().flatten()
         };
 
@@ -143,9 +175,9 @@ impl<'a> Gathered<'a> {
                 self.left.push((op, saved));
             } else if saved.is_link() && saved.is_of(program, op) {
                 is_as_saved &= op.0 - program.entry(program.node_of(op)).0 == saved.place;
-                links.push(saved.at(op));
+                links.push(saved.at(program, op));
             } else {
-                links.extend(offer_anew(op));
+                links.extend(offer_anew(op, &saved.kept_at(program, op)));
             }
         }
         let gathered: HashSet<OpId> = links.iter().map(|link| link.op).collect();
@@ -154,14 +186,31 @@ impl<'a> Gathered<'a> {
                 gathered.contains(&op) || fingerprints(program, op).any(|it| self.known.contains(&it));
             if is_reached && !is_known {
                 is_as_saved = false;
-                links.extend(offer_anew(op));
+                links.extend(offer_anew(op, &[]));
             }
         }
         if !is_as_saved {
-            links.sort_by_key(|link| order.get(&link.op).copied().unwrap_or(usize::MAX));
+            put_in_order(&mut links, &order);
         }
         frame.links = links.into();
     }
+}
+
+/// Sorts links by where they stand. A run of those that a loop or a widget made stays together, as it was made.
+fn put_in_order(links: &mut Vec<Offer>, order: &HashMap<OpId, usize>) {
+    let mut runs: Vec<_> = links.chunk_by(|a, b| !a.kept.is_empty() && !b.kept.is_empty()).collect();
+    let mut first_runs = HashSet::default();
+    let mut latest = 0;
+    let mut ranks = Vec::new();
+    for run in &runs {
+        let own = order.get(&run[0].op).copied().unwrap_or(usize::MAX);
+        // A widget that is called again offers its links after those between the calls.
+        latest = if first_runs.insert(run[0].op) { own } else { latest };
+        ranks.push(latest);
+    }
+    let mut ranked: Vec<_> = ranks.into_iter().zip(runs.drain(..)).collect();
+    ranked.sort_by_key(|&(rank, _)| rank);
+    *links = ranked.into_iter().flat_map(|(_, run)| run.iter().cloned()).collect();
 }
 
 /// A link that stands above some op.
@@ -196,6 +245,8 @@ fn links_before(program: &Program, end: OpId, mut holds: impl FnMut(Code) -> boo
         let is_reached = op >= unread.reached_from;
         let to = match program.op(op) {
             Op::Unless { condition, to } if is_reached && !holds(condition) => to,
+            // The end of a loop's round.
+            Op::Jump { to } if to <= op => continue,
             Op::Jump { to } | Op::Menu { after: to } | Op::Once { after: to } => to,
             Op::Link { after, .. } => {
                 links.push(Passed { op, is_reached });
@@ -205,6 +256,14 @@ fn links_before(program: &Program, end: OpId, mut holds: impl FnMut(Code) -> boo
                 let at = program.entry(node);
                 let end = program.end_of(node);
                 nodes.push(Unread { at, end, reached_from: if is_reached { at } else { end } });
+                continue;
+            }
+            // Which of these it included is not known, so they have the links that were saved and no new ones.
+            Op::Enter { way: Way::Include, .. } => {
+                for node in program.targets(op).filter(|&node| included.insert((node, false))) {
+                    let end = program.end_of(node);
+                    nodes.push(Unread { at: program.entry(node), end, reached_from: end });
+                }
                 continue;
             }
             // Play goes straight on past these, or may. What a call gathers is offered inside it.
@@ -222,6 +281,7 @@ fn links_before(program: &Program, end: OpId, mut holds: impl FnMut(Code) -> boo
             | Op::Vary { .. }
             | Op::Goto { .. }
             | Op::Call { .. }
+            | Op::Enter { .. }
             | Op::Items { .. }
             | Op::Command { .. }
             | Op::Leave

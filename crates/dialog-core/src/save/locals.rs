@@ -4,7 +4,7 @@ use ecow::EcoString;
 
 use super::{convert, fitter::Fitter};
 use crate::{
-    program::{Function, Instr, NodeId, Op, OpId, Program, Scope, VariableId},
+    program::{Code, Instr, NodeId, Op, OpId, Program, Scope, VariableId},
     run::{Runner, state::Frame},
     value::Value,
 };
@@ -12,9 +12,9 @@ use crate::{
 /// The node, name and value of a local.
 pub(super) type SavedLocal = (EcoString, EcoString, Value);
 
-pub(super) fn save(program: &Program, frame: &Frame) -> Vec<SavedLocal> {
+pub(super) fn save(program: &Program, locals: &[(VariableId, Value)]) -> Vec<SavedLocal> {
     let mut saved = Vec::new();
-    for (id, value) in &frame.locals {
+    for (id, value) in locals {
         let variable = program.variable_info(*id);
         if let Scope::Local(node) = variable.scope {
             saved.push((program.node_name(node).into(), variable.name.into(), value.clone()));
@@ -63,6 +63,7 @@ pub(super) fn set_new(frame: &mut Frame, lost: &[&Value], fitter: &dyn Fitter, s
             && matches!(program.variable_info(variable).scope, Scope::Local(_))
             && frame.local(variable).is_none()
             && fitter.is_new(op)
+            && !is_result(program, value)
             && is_read_from(program, variable, frame.at)
         {
             assignments.push((op, variable, value));
@@ -71,7 +72,8 @@ pub(super) fn set_new(frame: &mut Frame, lost: &[&Value], fitter: &dyn Fitter, s
     let mut variables: Vec<_> = assignments.iter().map(|&(_, variable, _)| variable).collect();
     variables.sort_unstable();
     variables.dedup();
-    if variables.iter().map(|&id| program.variable_info(id).kind).eq(lost.iter().map(|value| value.kind())) {
+    let fits = |(&id, value): (&VariableId, &&Value)| program.variable_info(id).kind.accepts(value);
+    if variables.len() == lost.len() && variables.iter().zip(lost).all(fits) {
         for (&id, &value) in variables.iter().zip(lost) {
             frame.set_local(id, value.clone());
         }
@@ -94,11 +96,38 @@ pub(super) fn set_new(frame: &mut Frame, lost: &[&Value], fitter: &dyn Fitter, s
     is_guessed
 }
 
+/// Whether code only receives what a call has given, or has been given.
+fn is_result(program: &Program, code: Code) -> bool {
+    matches!(program.code(code), [Instr::Received(_)])
+}
+
+/// Where to run a statement from, whose own op is the frame's. If an edit has given it a value that is worked out
+/// by the ops before that one, as a widget's result is, it is from the first of those.
+pub(super) fn start_of_statement(program: &Program, frame: &Frame) -> OpId {
+    let is_unset = |id: VariableId| {
+        let variable = program.variable_info(id);
+        variable.is_hidden() && matches!(variable.scope, Scope::Local(_)) && frame.local(id).is_none()
+    };
+    if !program.instrs(frame.at).any(|instr| instr.operands().variable.is_some_and(is_unset)) {
+        return frame.at;
+    }
+    let offset = |op: OpId| program.tables.offsets[op.index()];
+    let above = program.node_ops(program.node_of(frame.at)).rev().skip_while(|&op| op >= frame.at);
+    let own = above.take_while(|&op| offset(op) == offset(frame.at) && program.op(op).can_build_menu());
+    own.last().unwrap_or(frame.at)
+}
+
 /// Whether a variable is read at or below an op, in its node.
 fn is_read_from(program: &Program, variable: VariableId, at: OpId) -> bool {
-    let first = program.start_of_menu(at);
+    let first = start_of_loop(program, at).unwrap_or(program.start_of_menu(at));
     let mut below = program.node_ops(program.node_of(at)).skip_while(|&op| op < first);
-    below.any(|op| program.instrs(op).any(|instr| instr == Instr::Variable(variable)))
+    below.any(|op| program.instrs(op).any(|instr| instr.operands().variable == Some(variable)))
+}
+
+/// The earliest op that play can jump back to from below this one.
+fn start_of_loop(program: &Program, at: OpId) -> Option<OpId> {
+    let below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
+    below.filter_map(|op| program.op(op).operands().jump).filter(|&to| to < at).min()
 }
 
 /// Whether play can come to `at` without running an op above it.
@@ -109,24 +138,33 @@ fn may_be_skipped(program: &Program, op: OpId, at: OpId) -> bool {
 
 fn is_constant(instr: Instr) -> bool {
     match instr {
-        Instr::Variable(_) | Instr::Visited(_) | Instr::VisitedOnScreen(_) | Instr::Host { .. } => false,
-        Instr::Builtin { function, .. } => match function {
-            Function::Min | Function::Max | Function::Round | Function::Floor => true,
-            Function::Random
-            | Function::Either
-            | Function::Has
-            | Function::Count
-            | Function::SavedVersion => false,
-        },
+        Instr::Variable(_)
+        | Instr::Received(_)
+        | Instr::Changed { .. }
+        | Instr::Visited(_)
+        | Instr::VisitedOnScreen(_)
+        | Instr::Host { .. } => false,
+        Instr::Builtin { function, .. } => function.is_pure(),
         Instr::Bool(_)
         | Instr::Number(_)
         | Instr::Text(_)
         | Instr::Phrase(_)
+        | Instr::Blank(_)
+        | Instr::NodeName(_)
+        | Instr::Passage
+        | Instr::Previous
         | Instr::Not
         | Instr::Truth
         | Instr::Negate
         | Instr::Binary { .. }
         | Instr::ShortCircuit { .. }
+        | Instr::Then { .. }
+        | Instr::Else { .. }
+        | Instr::Chosen { .. }
+        | Instr::Expect(_)
+        | Instr::List { .. }
+        | Instr::Record { .. }
+        | Instr::Member { .. }
         | Instr::Done => true,
     }
 }

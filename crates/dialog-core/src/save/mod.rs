@@ -1,6 +1,7 @@
 //! Saves that name things, never offsets, and so outlive edits to the script.
 
 mod align;
+mod fields;
 mod fit;
 mod fitter;
 mod frames;
@@ -35,7 +36,7 @@ use self::{
     script::SavedScript,
 };
 use crate::{
-    program::Scope,
+    program::{Scope, VariableId},
     run::{KeptLine, Refusal, Runner, ScriptId, check_value},
     value::{Type, Value},
 };
@@ -66,6 +67,8 @@ pub struct Save {
     known_renames: Vec<u32>,
     /// From [`rename_node`](Self::rename_node): the name that the save has for a node, and the new one.
     renamed_nodes: BTreeMap<EcoString, EcoString>,
+    /// A hash of the name of each field that the story wrote a record with, sorted.
+    known_fields: Vec<u32>,
 }
 
 impl Stored for Save {
@@ -168,7 +171,10 @@ impl Runner {
             shown_ops.extend(cursor.held().iter().filter_map(|(fragment, _)| fragment.op()));
         }
         let shown = shown_ops.into_iter().filter_map(|op| ShownLine::new(&mut recorder, op)).collect();
-        let variables = program.variables().filter(|variable| variable.scope == Scope::Story);
+        // A hidden variable that is not set has nothing to say.
+        let is_set = |id: VariableId| state.store.variables.get(id.index()).is_some_and(Option::is_some);
+        let variables =
+            program.variables().filter(|it| it.scope == Scope::Story && (!it.is_hidden() || is_set(it.id)));
         Save {
             version: Save::VERSION,
             game_version: program.version(),
@@ -179,6 +185,7 @@ impl Runner {
             scripts,
             shown,
             memory: recorder.finish(&state.store),
+            known_fields: program.tables.fields.clone(),
             known_renames: renames::declared_in(program),
             ..Save::default()
         }
@@ -188,7 +195,12 @@ impl Runner {
 /// A saved value as a variable of this type can hold it, in case an edit has changed the type.
 fn convert(value: &Value, kind: Type) -> Option<Value> {
     let converted = match (value, kind) {
-        _ if value.kind() == kind => value.clone(),
+        _ if kind.accepts(value) => value.clone(),
+        (Value::Record(_), _) | (_, Type::Record | Type::Any) | (Value::List(_), Type::Number) => {
+            return None;
+        }
+        (_, Type::List) if value.is_true() => vec![value.clone()].into(),
+        (_, Type::List) => kind.blank(),
         (_, Type::Bool) => Value::Bool(value.is_true()),
         (_, Type::Text) => Value::Text(value.clone().into_words()),
         (Value::Text(text), Type::Number) => Value::Number(text.trim().parse().ok()?),

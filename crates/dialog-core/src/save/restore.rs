@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fit, FitError, Save, Stored, convert, fit::Fitting, fitter::Fitter, version_1};
+use super::{Fit, FitError, Save, Stored, convert, fields, fit::Fitting, fitter::Fitter, version_1};
 use crate::{
     names::NameKind,
     program::{Program, Scope, VariableId},
@@ -106,7 +106,11 @@ impl Runner {
     fn with_values_of(&self, save: &Save) -> Self {
         let program = &*self.program;
         let mut loaded = self.initialised(save.random);
-        for (id, value) in variables(save, program) {
+        let has_new_fields = save.known_fields != program.tables.fields;
+        for (id, mut value) in variables(save, program) {
+            if has_new_fields {
+                fields::add_new(&mut value, &loaded.value_of(id), &save.known_fields);
+            }
             if program.variable_info(id).scope == Scope::Story {
                 *loaded.state.store.variables.get_mut(id.index()) = Some(value);
             } else if self.is_as_first_set(id, save.random) {

@@ -10,6 +10,7 @@ use super::{
     fitter::{Fate, Fitter},
     frames::SavedFrame,
     links::SavedOffer,
+    locals,
     memory::Recorder,
     stack,
 };
@@ -108,6 +109,9 @@ impl SavedScript {
         };
         if matches!(status, Status::Ready) {
             frame.at = program.start_of_menu(frame.at);
+            if landing.fate != Fate::Untouched {
+                frame.at = locals::start_of_statement(&program, &frame);
+            }
         }
         // A menu of links has no op of its own: it is gone when its links are.
         let has_lost_menu = self.waiting == Waiting::Links && !frame.links.iter().any(|link| link.enabled);
@@ -171,8 +175,8 @@ fn glue_after_held(program: &Program, cursor: &Cursor, joined: &Joined) -> Optio
 /// How many values the line at an op shows. An edit may have given it a name plate that follows a variable.
 fn value_count(program: &Program, op: OpId) -> Option<usize> {
     let text = program.text_of(op).filter(|_| program.op(op).is_line())?;
-    let name_plate = program.op(op).operands().speaker.and_then(|speaker| program.speaker_variable(speaker));
-    Some(program.tables.details(text).args.len as usize + usize::from(name_plate.is_some()))
+    let own = program.tables.details(text).args.len as usize;
+    Some(own + program.tables.grammar.len() + usize::from(program.has_plate_value(op)))
 }
 
 /// The saved options in today's order, if they all belong to the menu at an op.
@@ -186,11 +190,14 @@ fn options(
     let mut offers = Vec::with_capacity(saved.len());
     for offer in saved {
         let op = fitter.offer(offer, program.node_of(menu))?;
-        if !own_ops.contains(&op) || !offer.is_of(program, op) {
+        if !own_ops.contains(&op) || !offer.is_of(program, op) || !offer.keeps_all_for(program, op) {
             return None;
         }
-        offers.push(offer.at(op));
+        offers.push(offer.at(program, op));
     }
-    offers.sort_by_key(|offer| offer.op);
+    // The options of a loop take turns, and so are in no order of their ops.
+    if offers.iter().all(|offer| offer.kept.is_empty()) {
+        offers.sort_by_key(|offer| offer.op);
+    }
     offers.iter().any(|offer| offer.enabled).then(|| offers.into())
 }

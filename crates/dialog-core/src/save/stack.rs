@@ -22,7 +22,7 @@
 //! lines, so step 2 drops `Start`: returning to it would play them again. "Two." is now reached through the call to
 //! `Rest`, so step 3 adds `Start` after that call. Step 4 adds `Rest` at "Two.".
 
-use ecow::EcoVec;
+use ecow::{EcoString, EcoVec};
 
 use super::{
     FitError,
@@ -35,6 +35,7 @@ use crate::{
     limits,
     program::{NodeId, Op, OpId, Program},
     run::{Runner, state::Frame},
+    story::Way,
 };
 
 /// A rebuilt call stack.
@@ -116,11 +117,12 @@ impl Builder<'_> {
             return;
         }
         let op = self.program.op(call.op);
-        let calls_another = call.fate == Fate::Reworded && op.target() != Some(callee);
+        let calls_another =
+            call.fate == Fate::Reworded && !self.program.targets(call.op).any(|node| node == callee);
         self.stack.is_guessed |= !call.is_sure || calls_another;
         // A call may have become an include, or the other way round.
-        if call.has_run && matches!(op, Op::Call { .. } | Op::Include { .. }) {
-            self.is_included = matches!(op, Op::Include { .. });
+        if call.has_run && matches!(op.way(), Some(Way::Call | Way::Include)) {
+            self.is_included = op.way() == Some(Way::Include);
         }
     }
 
@@ -163,7 +165,7 @@ impl Builder<'_> {
             }
             return;
         }
-        let mut caller = Frame { at: jump, ..Frame::default() };
+        let mut caller = self.frame_at(jump, saved);
         locals::restore(&mut caller, &saved.locals, (saved.node(), root), self.fitter, self.program);
         links.hand_to(&mut caller, Heir::NewCaller, self.scratch);
         caller.at = jump.next();
@@ -178,7 +180,7 @@ impl Builder<'_> {
         root: NodeId,
         links: &mut Gathered<'_>,
     ) {
-        let mut frame = Frame { at: landing.op, ..Frame::default() };
+        let mut frame = self.frame_at(landing.op, saved);
         let lost =
             locals::restore(&mut frame, &saved.locals, (saved.node(), root), self.fitter, self.program);
         if landing.fate != Fate::Untouched {
@@ -190,6 +192,14 @@ impl Builder<'_> {
             frame.at = frame.at.next();
         }
         self.push(frame);
+    }
+
+    fn frame_at(&self, at: OpId, saved: &SavedFrame) -> Frame {
+        let entry_of = |name: &Option<EcoString>| {
+            let name = name.as_ref()?;
+            Some(self.program.entry(self.fitter.node(name).or_else(|| self.program.node(name))?))
+        };
+        Frame { at, home: entry_of(&saved.home), came_from: entry_of(&saved.came_from), ..Frame::default() }
     }
 
     fn push(&mut self, mut frame: Frame) {

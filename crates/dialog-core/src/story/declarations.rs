@@ -30,12 +30,31 @@ pub struct Declarations {
     pub characters: BTreeMap<EcoString, Character>,
     /// The language that the scripts are written in.
     pub language: Locale,
+    /// The variables that any translation may read, such as the player's gender.
+    pub grammar: Vec<EcoString>,
+    /// How `pick` decides between the storylets whose conditions hold.
+    pub saliency: Saliency,
     /// The game's own version, which its saves record. See [`Save::game_version`](crate::Save::game_version).
     pub version: u32,
     /// For each kind of name, the old ones that saves may hold, with the new.
     pub renamed: BTreeMap<NameKind, BTreeMap<EcoString, EcoString>>,
     /// The file that all this was read from, for diagnostics.
     pub source: Source,
+}
+
+/// How `pick` decides between storylets. The best is the one whose condition has the most parts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Saliency {
+    /// The first that is written.
+    First,
+    /// The best, and of equals the first.
+    Best,
+    /// Of those that have been played least often, the best, and of equals the first.
+    BestLeastRecent,
+    /// As `BestLeastRecent`, but of equals any.
+    #[default]
+    RandomBestLeastRecent,
 }
 
 /// How a speaker appears on the name plate.
@@ -74,6 +93,8 @@ impl From<Vocabulary> for Declarations {
             persistent: BTreeSet::new(),
             characters: BTreeMap::new(),
             language: Locale::default(),
+            grammar: Vec::new(),
+            saliency: Saliency::default(),
             version: 0,
             renamed: BTreeMap::new(),
             source: Source::new("declarations", ""),

@@ -9,6 +9,8 @@ use crate::{source::Span, value::Value};
 
 /// The name of the built-in function that counts a node's visits.
 pub const VISITED: &str = "visited";
+/// The name of the built-in function that names the best storylet with a tag.
+pub const PICK: &str = "pick";
 
 /// An expression and its place. It parses from a string, as in `"$coins gte 2".parse()`, and prints in one
 /// spelling however it was written.
@@ -41,10 +43,30 @@ pub enum ExprKind {
     /// A value beside an `and` or `or` whose comparison may have been left out, as `$c` in `$a is $b or $c`.
     /// If it is true or false it stands for itself. Otherwise it is compared, by the operator, with the second value.
     Implied(Box<Expr>, Operator, Box<Expr>),
-    /// A built-in or host function.
+    /// A built-in function, a widget or a host function.
     Call(EcoString, Vec<Expr>),
+    /// A built-in method. The first argument is the value that it is called on.
+    Method(EcoString, Vec<Expr>),
+    /// `[a, b]`.
+    List(Vec<Expr>),
+    /// `{name: a}`.
+    Record(Vec<(EcoString, Expr)>),
+    /// A field of a record, an item of a list, a letter of a text, or the `length` of those two.
+    Member(Box<Expr>, Box<Selector>),
+    /// `a ? b : c`.
+    Conditional(Box<[Expr; 3]>),
     /// What a parser could not read, and has reported.
     Error,
+}
+
+/// Which [member](ExprKind::Member) of a value is meant.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Selector {
+    /// A name or a position.
+    pub key: Expr,
+    /// Whether the first position is 1 rather than 0. Then -1 and `"last"` are the last.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub from_one: bool,
 }
 
 /// The name of a variable, and where it is written.
@@ -75,10 +97,20 @@ impl Variable {
         Self { name: ecow::eco_format!("#{name}"), local: true, span }
     }
 
-    /// Whether a parser made it up, rather than a writer.
+    /// Whether a parser or the compiler made it up, rather than a writer.
     pub fn is_hidden(&self) -> bool {
-        self.local && self.name.starts_with('#')
+        is_hidden(&self.name)
     }
+
+    /// Whether both name one variable, if they stand in one node.
+    pub fn is(&self, other: &Self) -> bool {
+        self.local == other.local && self.name == other.name
+    }
+}
+
+/// Whether a variable's name is one that no script can write.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('#')
 }
 
 /// An operator between two values.
@@ -168,6 +200,37 @@ impl Expr {
         ExprKind::Call(function.into(), args).into()
     }
 
+    /// A call of one of its methods.
+    #[must_use]
+    pub fn method(self, name: &str, mut args: Vec<Self>) -> Self {
+        let span = self.span;
+        args.insert(0, self);
+        Self { kind: ExprKind::Method(name.into(), args), span }
+    }
+
+    /// One of its members. Positions count from 0.
+    #[must_use]
+    pub fn member(self, key: Self) -> Self {
+        self.select(Selector { key, from_one: false })
+    }
+
+    /// One of its members.
+    #[must_use]
+    pub fn select(self, selector: Selector) -> Self {
+        Self { span: self.span, kind: ExprKind::Member(Box::new(self), Box::new(selector)) }
+    }
+
+    /// The variable that it is, or is a part of, with the way to that part.
+    pub fn place(&self) -> Option<(&Variable, Vec<&Selector>)> {
+        if let ExprKind::Variable(variable) = &self.kind {
+            return Some((variable, Vec::new()));
+        }
+        let ExprKind::Member(whole, selector) = &self.kind else { return None };
+        let (variable, mut path) = whole.place()?;
+        path.push(selector);
+        Some((variable, path))
+    }
+
     /// Gives it a place.
     #[must_use]
     pub fn at(self, span: Span) -> Self {
@@ -199,21 +262,41 @@ impl Expr {
     /// Calls `visit` on this expression and on each one inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
+        self.operands(|operand| operand.walk(visit));
+    }
+
+    /// Calls `visit` on each expression directly inside this one, in the order in which they are worked out.
+    #[inline]
+    pub fn operands<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
         match &self.kind {
-            ExprKind::Not(inner) | ExprKind::Negate(inner) => inner.walk(visit),
+            ExprKind::Not(inner) | ExprKind::Negate(inner) => visit(inner),
             ExprKind::Chain(first, rest) => {
-                first.walk(visit);
+                visit(first);
                 for (_, operand) in rest {
-                    operand.walk(visit);
+                    visit(operand);
                 }
             }
             ExprKind::Implied(value, _, other) => {
-                value.walk(visit);
-                other.walk(visit);
+                visit(value);
+                visit(other);
             }
-            ExprKind::Call(_, args) => {
+            ExprKind::Call(_, args) | ExprKind::Method(_, args) | ExprKind::List(args) => {
                 for arg in args {
-                    arg.walk(visit);
+                    visit(arg);
+                }
+            }
+            ExprKind::Record(fields) => {
+                for (_, value) in fields {
+                    visit(value);
+                }
+            }
+            ExprKind::Member(whole, selector) => {
+                visit(whole);
+                visit(&selector.key);
+            }
+            ExprKind::Conditional(parts) => {
+                for part in &**parts {
+                    visit(part);
                 }
             }
             ExprKind::Literal(_)
@@ -224,11 +307,42 @@ impl Expr {
         }
     }
 
+    /// As [`operands`](Self::operands), to change them.
+    pub(crate) fn operands_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.kind {
+            ExprKind::Not(inner) | ExprKind::Negate(inner) => vec![inner],
+            ExprKind::Chain(first, rest) => {
+                std::iter::once(&mut **first).chain(rest.iter_mut().map(|(_, operand)| operand)).collect()
+            }
+            ExprKind::Implied(value, _, other) => vec![value, other],
+            ExprKind::Call(_, args) | ExprKind::Method(_, args) | ExprKind::List(args) => {
+                args.iter_mut().collect()
+            }
+            ExprKind::Record(fields) => fields.iter_mut().map(|(_, value)| value).collect(),
+            ExprKind::Member(whole, selector) => vec![whole, &mut selector.key],
+            ExprKind::Conditional(parts) => parts.iter_mut().collect(),
+            ExprKind::Literal(_)
+            | ExprKind::Phrase(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Mention(_)
+            | ExprKind::Error => Vec::new(),
+        }
+    }
+
+    /// Calls `change` on each expression inside this one, and then on this one.
+    pub(crate) fn walk_mut(&mut self, change: &mut impl FnMut(&mut Self)) {
+        for operand in self.operands_mut() {
+            operand.walk_mut(change);
+        }
+        change(self);
+    }
+
     /// Prints the expression as an operand of an operator of this precedence.
     fn write_operand(&self, f: &mut fmt::Formatter<'_>, precedence: u8) -> fmt::Result {
         let own = match &self.kind {
             ExprKind::Chain(_, rest) => rest.first().map_or(u8::MAX, |(operator, _)| operator.precedence()),
             ExprKind::Not(_) => Operator::Equal.precedence(),
+            ExprKind::Conditional(_) => 0,
             _ => u8::MAX,
         };
         if own <= precedence { write!(f, "({self})") } else { write!(f, "{self}") }
@@ -282,13 +396,49 @@ impl fmt::Display for Expr {
                 Ok(())
             }
             ExprKind::Implied(value, ..) => value.fmt(f),
-            ExprKind::Call(name, args) => {
-                let args: Vec<_> = args.iter().map(ToString::to_string).collect();
-                write!(f, "{name}({})", args.join(", "))
+            ExprKind::Call(name, args) => write!(f, "{name}({})", listed(args)),
+            ExprKind::Method(name, args) => {
+                let Some((subject, args)) = args.split_first() else { return f.write_str("?") };
+                subject.write_operand(f, u8::MAX - 1)?;
+                write!(f, ".{name}({})", listed(args))
+            }
+            ExprKind::List(items) => write!(f, "[{}]", listed(items)),
+            ExprKind::Record(fields) => {
+                let field = |(name, value): &(EcoString, Expr)| {
+                    if is_plain_name(name) {
+                        format!("{name}: {value}")
+                    } else {
+                        format!("\"{}\": {value}", quoted(name))
+                    }
+                };
+                write!(f, "{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(", "))
+            }
+            ExprKind::Member(whole, selector) => {
+                whole.write_operand(f, u8::MAX - 1)?;
+                match selector.key.word().filter(|name| is_plain_name(name)) {
+                    Some(name) if selector.from_one => write!(f, "'s {name}"),
+                    Some(name) => write!(f, ".{name}"),
+                    None if selector.from_one => write!(f, "'s ({})", selector.key),
+                    None => write!(f, "[{}]", selector.key),
+                }
+            }
+            ExprKind::Conditional(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                condition.write_operand(f, 0)?;
+                write!(f, " ? {then} : {otherwise}")
             }
             ExprKind::Error => f.write_str("?"),
         }
     }
+}
+
+fn listed(exprs: &[Expr]) -> String {
+    exprs.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether a field's name needs no quotes.
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 impl From<Expr> for String {

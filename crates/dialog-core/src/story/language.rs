@@ -24,6 +24,12 @@ pub trait ScriptLanguage: Sync {
     /// Reads one script, and returns what it understood with every diagnostic.
     fn parse(&self, script: &Source) -> Parsed<Story>;
 
+    /// Reads all of a project's scripts in this language, and returns a story for each. This is for a language in
+    /// which one script, or what the game declares, can decide how another reads.
+    fn parse_together(&self, scripts: &[&Source], _declarations: &Declarations) -> Vec<Parsed<Story>> {
+        scripts.iter().map(|script| self.parse(script)).collect()
+    }
+
     /// The language that a project's scripts are really in, where one of them can say so for all.
     fn dialect(&self, _scripts: &[&Source]) -> Option<&'static dyn ScriptLanguage> {
         None
@@ -58,7 +64,7 @@ pub trait ScriptLanguage: Sync {
         Vec::new()
     }
 
-    /// What decides the order of its [`Init`](super::NodeKind::Init) nodes. Equals run in the order written.
+    /// What decides the order of its [`Init`](super::NodeKind::Init) nodes, headers and footers. Equals run in the order written.
     fn init_rank<'n>(&self, _node: &'n Node) -> (u32, &'n str) {
         (0, "")
     }
@@ -193,7 +199,7 @@ pub enum Wanted<'a> {
     Sound,
     /// A voice clip.
     Voice,
-    /// One of the game's commands, or one of these words of the language's own.
+    /// One of the game's commands or the story's widgets, or one of these words of the language's own.
     Command(Vec<&'static str>),
     /// The next argument of a command.
     Argument {
@@ -202,6 +208,10 @@ pub enum Wanted<'a> {
         /// The arguments before it.
         earlier: Vec<&'a str>,
     },
+    /// A field of a record, or a method.
+    Member,
+    /// A passage's tag.
+    Tag,
     /// One of these words.
     Keyword(&'static [&'static str]),
 }

@@ -2,6 +2,7 @@
 //!
 //! Games rarely need these types. They are for new front ends, and for tools that read scripts.
 
+mod contents;
 mod declarations;
 mod expr;
 mod key;
@@ -13,16 +14,19 @@ mod text_builder;
 use ecow::EcoString;
 use serde::Serialize;
 
-pub(crate) use self::text::Template;
 pub use self::{
-    declarations::{Character, Declarations},
-    expr::{Expr, ExprKind, Operator, VISITED, Variable},
+    declarations::{Character, Declarations, Saliency},
+    expr::{Expr, ExprKind, Operator, PICK, Selector, VISITED, Variable},
     key::Key,
     language::{Completion, Facts, Mistake, Role, ScriptLanguage, Wanted},
-    statement::{Assignment, Branch, Choice, Glue, Input, Items, Order, Statement, StatementKind, Target},
+    statement::{
+        Assignment, Branch, Choice, Glue, Input, Items, Jump, Loop, Order, Rounds, Statement, StatementKind,
+        Target, Way, WidgetCall,
+    },
     text::{Argument, Tags, Text},
     text_builder::TextBuilder,
 };
+pub(crate) use self::{expr::is_hidden, text::Template};
 use crate::{
     diagnostic::Parsed,
     names::composed,
@@ -87,12 +91,40 @@ pub struct Node {
     pub source: Source,
     /// Where its name is written.
     pub span: Span,
+    /// The locals that get a widget's arguments.
+    #[serde(skip_serializing_if = "Parameters::is_empty")]
+    pub parameters: Parameters,
     /// What it does.
     pub body: Vec<Statement>,
 }
 
+/// The locals that get a widget's arguments.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Parameters {
+    /// One for each.
+    Named(Vec<Variable>),
+    /// One that gets them all, as a list.
+    List(Box<Variable>),
+}
+
+impl Parameters {
+    /// Each of the locals.
+    pub fn variables(&self) -> &[Variable] {
+        match self {
+            Self::Named(variables) => variables,
+            Self::List(variable) => std::slice::from_ref(variable),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.variables().is_empty()
+    }
+}
+
 /// What a [`Node`] was written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
 #[serde(rename_all = "lowercase")]
 pub enum NodeKind {
     /// A named part of a script, such as a Twee passage.
@@ -107,6 +139,14 @@ pub enum NodeKind {
     Script,
     /// Statements built in Rust. Saves know its options by position, never by wording.
     Built,
+    /// A passage that is included at the top of each passage.
+    Header,
+    /// A passage that is included at the bottom of each passage.
+    Footer,
+    /// A piece of script that takes arguments, and is called as a macro or in an expression.
+    Widget,
+    /// What the compiler adds, to work out such things as `pick`. No [`Story`] that a language makes has one.
+    Hidden,
 }
 
 impl NodeKind {
@@ -117,7 +157,12 @@ impl NodeKind {
 
     /// Whether it stands outside the story's flow, so that nothing needs to lead to it.
     pub fn is_special(self) -> bool {
-        self.is_silent() || self == Self::About
+        self.is_silent() || matches!(self, Self::About | Self::Header | Self::Footer | Self::Hidden)
+    }
+
+    /// Whether a player can be in it, rather than it being a tool of the node that the player is in.
+    pub fn is_place(self) -> bool {
+        !matches!(self, Self::Widget | Self::Hidden)
     }
 }
 
@@ -146,13 +191,37 @@ impl Node {
             tags: Vec::new(),
             source: source.clone(),
             span,
+            parameters: Parameters::Named(Vec::new()),
             body: Vec::new(),
         }
+    }
+
+    /// The name of the node of the widget that scripts call `name`. A passage can thus have the widget's own name.
+    pub fn widget_name(name: &str) -> EcoString {
+        ecow::eco_format!("<<{}>>", composed(name))
+    }
+
+    /// What scripts call it, if it is a widget.
+    pub fn as_widget(&self) -> Option<&str> {
+        self.name.strip_prefix("<<")?.strip_suffix(">>").filter(|_| self.kind == NodeKind::Widget)
     }
 
     /// A node made of a whole file and named by its stem.
     pub fn script(source: &Source, language: &'static dyn ScriptLanguage, body: Vec<Statement>) -> Self {
         Self { kind: NodeKind::Script, body, ..Self::new(source.stem(), language, source, Span::default()) }
+    }
+
+    /// The tags by which `pick` can name it. Only a passage has any.
+    pub fn storylet_tags(&self) -> impl Iterator<Item = &str> {
+        self.tags.iter().map(EcoString::as_str).filter(|_| self.kind == NodeKind::Passage)
+    }
+
+    /// The conditions at its top, which all have to hold for `pick` to name it.
+    pub fn storylet_conditions(&self) -> impl Iterator<Item = &Expr> {
+        self.body.iter().map_while(|statement| {
+            let StatementKind::When { condition } = &statement.kind else { return None };
+            Some(&**condition)
+        })
     }
 
     /// Its name and where that is written, as [`Story::start`] holds them.

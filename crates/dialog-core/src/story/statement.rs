@@ -3,7 +3,7 @@
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Operator, Text, Variable};
+use super::{Expr, Operator, Selector, Text, Variable};
 use crate::source::Span;
 
 /// One step of a node, and its place.
@@ -36,7 +36,8 @@ pub enum StatementKind {
     Break,
     /// Shows the options that its body offers, runs the one picked, and goes on.
     Menu {
-        /// Only [`Option`](Self::Option)s, and [`If`](Self::If)s of those.
+        /// Only [`Option`](Self::Option)s, and [`If`](Self::If)s and [`Loop`](Self::Loop)s of those. A loop may also
+        /// set variables.
         body: Vec<Statement>,
     },
     /// Offers an option in the [`Menu`](Self::Menu) around it.
@@ -45,6 +46,11 @@ pub enum StatementKind {
     Link(Box<Choice>),
     /// Changes a variable.
     Set(Box<Assignment>),
+    /// Works out an expression for what it does, such as a call of `push` or of a widget.
+    Evaluate {
+        /// The expression.
+        value: Box<Expr>,
+    },
     /// Gives a variable the blank value of its type.
     Unset {
         /// The variable.
@@ -69,12 +75,37 @@ pub enum StatementKind {
         /// The alternatives.
         alternatives: Vec<Vec<Statement>>,
     },
+    /// Runs its body round after round.
+    Loop(Box<Loop>),
+    /// Ends the loop around it.
+    LeaveLoop,
+    /// Goes on to the next round of the loop around it.
+    ContinueLoop,
+    /// Runs its body, which has to show no line and no menu.
+    Silently {
+        /// What runs.
+        body: Vec<Statement>,
+    },
+    /// At the top of a node: `pick` names the node only while this holds.
+    When {
+        /// The condition.
+        condition: Box<Expr>,
+    },
     /// Goes to a node.
     Goto(Target),
     /// Runs a node, with a menu of its own, and comes back.
     Call(Target),
     /// Runs a node as a part of this one.
     Include(Target),
+    /// Goes to, calls or includes a node whose name is computed.
+    Jump(Box<Jump>),
+    /// Runs a widget as a part of this node.
+    Widget(Box<WidgetCall>),
+    /// Returns from a widget, which gives this value where it is called in an expression.
+    LeaveWith {
+        /// The value.
+        value: Box<Expr>,
+    },
     /// Offers the menu around it anew.
     Again,
     /// Returns to the caller.
@@ -136,6 +167,10 @@ pub struct Choice {
     pub needs: Option<Expr>,
     /// Whether it is hidden for good once picked.
     pub once: bool,
+    /// The variables that its body sees as they were when it was offered. In a loop or a widget, the compiler adds
+    /// those that need it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keeps: Vec<Variable>,
     /// What runs when it is picked.
     pub body: Vec<Statement>,
 }
@@ -152,11 +187,98 @@ impl Choice {
 pub struct Assignment {
     /// The variable.
     pub variable: Variable,
+    /// The way to the part of it that is changed. With none, all of it is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<Selector>,
     /// The operator of `+=` and its kin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub operator: Option<Operator>,
     /// The new value, or the operator's right side.
     pub value: Expr,
+}
+
+/// Statements that run round after round.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Loop {
+    /// What decides the rounds.
+    pub rounds: Rounds,
+    /// What runs in each.
+    pub body: Vec<Statement>,
+}
+
+/// What decides the rounds of a [`Loop`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rounds {
+    /// One for each item of a list, field of a record or letter of a text, as they are when the loop begins. A
+    /// number stands for the whole numbers from 0 that are below it.
+    Each {
+        /// Gets the position, or the field's name.
+        key: Option<Variable>,
+        /// Gets the value.
+        value: Option<Variable>,
+        /// What is gone through.
+        of: Expr,
+    },
+    /// As many as a condition allows.
+    While {
+        /// Runs before the first.
+        start: Vec<Statement>,
+        /// Is tested before each. With none, only a jump ends the loop.
+        condition: Option<Expr>,
+        /// Runs after each.
+        step: Vec<Statement>,
+    },
+}
+
+/// A jump to a node whose name is computed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Jump {
+    /// How the node is entered. To call or include `""` does nothing.
+    pub way: Way,
+    /// Its name.
+    pub name: Expr,
+    /// Whether it is a step back: to the node before this one, with the variables as they were on entering that.
+    /// The name serves where no such step is on record.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undoes: bool,
+}
+
+/// The ways to enter a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is explained at `StatementKind`")]
+pub enum Way {
+    Goto,
+    Call,
+    Include,
+}
+
+impl Way {
+    /// The statement that enters a node in this way.
+    pub fn to(self, target: Target) -> StatementKind {
+        match self {
+            Self::Goto => StatementKind::Goto(target),
+            Self::Call => StatementKind::Call(target),
+            Self::Include => StatementKind::Include(target),
+        }
+    }
+
+    /// The statement that enters, in this way, the node that an expression names.
+    pub fn to_computed(self, name: Expr) -> StatementKind {
+        StatementKind::Jump(Box::new(Jump { way: self, name, undoes: false }))
+    }
+}
+
+/// A widget, and what it is given.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct WidgetCall {
+    /// The widget's [node](super::Node::widget_name).
+    #[serde(flatten)]
+    pub target: Target,
+    /// Its arguments.
+    pub args: Vec<Expr>,
 }
 
 /// A question that the player answers by typing.
@@ -221,7 +343,41 @@ impl Target {
 impl StatementKind {
     /// Sets a variable to a value.
     pub fn set(variable: Variable, value: Expr) -> Self {
-        Self::Set(Box::new(Assignment { variable, operator: None, value }))
+        Self::set_part(variable, Vec::new(), value)
+    }
+
+    /// Sets a part of a variable to a value.
+    pub fn set_part(variable: Variable, path: Vec<Selector>, value: Expr) -> Self {
+        Self::Set(Box::new(Assignment { variable, path, operator: None, value }))
+    }
+
+    /// Works out an expression for what it does.
+    pub fn evaluate(value: Expr) -> Self {
+        Self::Evaluate { value: Box::new(value) }
+    }
+
+    /// Runs statements if a condition holds.
+    pub fn only_if(condition: Expr, body: Vec<Statement>) -> Self {
+        Self::If { branches: vec![Branch { condition: Some(condition), body }] }
+    }
+
+    /// Whether it only changes a variable or the course of a loop, and so can stand among a menu's options.
+    pub fn can_build_menu(&self) -> bool {
+        matches!(
+            self,
+            Self::Set(_) | Self::Unset { .. } | Self::Evaluate { .. } | Self::LeaveLoop | Self::ContinueLoop
+        )
+    }
+
+    /// How it enters another node, if it does.
+    pub fn way(&self) -> Option<Way> {
+        match self {
+            Self::Goto(_) => Some(Way::Goto),
+            Self::Call(_) => Some(Way::Call),
+            Self::Include(_) | Self::Widget(_) => Some(Way::Include),
+            Self::Jump(jump) => Some(jump.way),
+            _ => None,
+        }
     }
 
     /// A command whose arguments are all words.
@@ -239,122 +395,14 @@ impl StatementKind {
 
     /// Whether play never goes on to the statement after it.
     pub fn is_jump(&self) -> bool {
-        matches!(self, Self::Goto(_) | Self::Again | Self::Leave | Self::End)
+        self.way() == Some(Way::Goto)
+            || matches!(self, Self::Again | Self::Leave | Self::LeaveWith { .. } | Self::End)
+            || matches!(self, Self::LeaveLoop | Self::ContinueLoop)
     }
 }
 
 impl From<StatementKind> for Statement {
     fn from(kind: StatementKind) -> Self {
         kind.at(Span::default())
-    }
-}
-
-/// All that stands directly in a statement. What analyses a story asks here, so that it cannot miss a new kind.
-#[derive(Default)]
-struct Contents<'a> {
-    texts: [Option<&'a Text>; 2],
-    exprs: [Option<&'a Expr>; 2],
-    args: &'a [Expr],
-    /// The variable that it changes.
-    variable: Option<&'a Variable>,
-    target: Option<&'a Target>,
-    body: Option<&'a [Statement]>,
-    branches: &'a [Branch],
-    alternatives: &'a [Vec<Statement>],
-}
-
-impl Statement {
-    #[inline(always)]
-    fn contents(&self) -> Contents<'_> {
-        let nothing = Contents::default();
-        match &self.kind {
-            StatementKind::Line { text, .. } => Contents { texts: [Some(text), None], ..nothing },
-            StatementKind::Menu { body } | StatementKind::Once { body } => {
-                Contents { body: Some(body), ..nothing }
-            }
-            StatementKind::Option(choice) | StatementKind::Link(choice) => Contents {
-                texts: [Some(&choice.label), None],
-                exprs: [choice.condition.as_ref(), choice.needs.as_ref()],
-                body: Some(&choice.body),
-                ..nothing
-            },
-            StatementKind::Set(set) => {
-                Contents { exprs: [Some(&set.value), None], variable: Some(&set.variable), ..nothing }
-            }
-            StatementKind::Unset { variable } => Contents { variable: Some(variable), ..nothing },
-            StatementKind::Input(input) => Contents {
-                texts: [Some(&input.prompt), input.default.as_ref()],
-                variable: Some(&input.variable),
-                ..nothing
-            },
-            StatementKind::If { branches } => Contents { branches, ..nothing },
-            StatementKind::Vary { alternatives, .. } => Contents { alternatives, ..nothing },
-            StatementKind::Goto(target) | StatementKind::Call(target) | StatementKind::Include(target) => {
-                Contents { target: Some(target), ..nothing }
-            }
-            StatementKind::Give(items) | StatementKind::Take(items) => {
-                Contents { exprs: [Some(&items.item), Some(&items.count)], ..nothing }
-            }
-            StatementKind::Command { args, .. } => Contents { args, ..nothing },
-            StatementKind::Glue(_)
-            | StatementKind::Unglue
-            | StatementKind::Break
-            | StatementKind::Again
-            | StatementKind::Leave
-            | StatementKind::End => nothing,
-        }
-    }
-
-    /// Calls `visit` on each list of statements directly inside this one.
-    pub fn blocks<'a>(&'a self, mut visit: impl FnMut(&'a [Statement])) {
-        let contents = self.contents();
-        if let Some(body) = contents.body {
-            visit(body);
-        }
-        for branch in contents.branches {
-            visit(&branch.body);
-        }
-        for alternative in contents.alternatives {
-            visit(alternative);
-        }
-    }
-
-    /// Calls `visit` on this statement and on each one inside it, in the order written.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        self.blocks(|block| {
-            for statement in block {
-                statement.walk(visit);
-            }
-        });
-    }
-
-    /// The texts of this statement itself.
-    pub fn texts(&self) -> impl Iterator<Item = &Text> {
-        self.contents().texts.into_iter().flatten()
-    }
-
-    /// Calls `visit` on each expression of this statement itself, those in its texts included.
-    pub fn expressions<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
-        let contents = self.contents();
-        for expr in self.texts().flat_map(Text::expressions) {
-            visit(expr);
-        }
-        for expr in contents.exprs.into_iter().flatten().chain(contents.args) {
-            visit(expr);
-        }
-        for condition in contents.branches.iter().filter_map(|branch| branch.condition.as_ref()) {
-            visit(condition);
-        }
-    }
-
-    /// The variable that this statement itself changes.
-    pub fn changed_variable(&self) -> Option<&Variable> {
-        self.contents().variable
-    }
-
-    /// The node that this statement itself goes to.
-    pub fn target(&self) -> Option<&Target> {
-        self.contents().target
     }
 }

@@ -7,6 +7,7 @@ use super::{Expr, Key};
 use crate::{
     locale::Locale,
     text::{Edges, Part},
+    value::Value,
 };
 
 /// Something that a player reads: a line, an option's label, a prompt.
@@ -41,6 +42,9 @@ pub struct Tags {
     /// The look in `@id(look)`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<EcoString>,
+    /// Each other `#key:value`, as written but for its `#`. These are for the game.
+    #[serde(rename = "tags", skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<EcoString>,
     /// Translations written beside the text. A catalog entry of the same language wins over them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub translations: Vec<(Locale, EcoString)>,
@@ -51,9 +55,34 @@ pub struct Tags {
 pub(crate) struct Template {
     pub parts: Vec<Part<EcoString>>,
     pub args: Vec<Argument>,
+    /// Whether the last argument is in no part, and gives the id of the speaker.
+    pub has_speaker: bool,
 }
 
 impl Template {
+    /// Takes the first `length` bytes of an argument's [`members`](Argument::members) into its name, and out of the
+    /// words that follow it.
+    pub(crate) fn take_members(&mut self, part: usize, length: usize) {
+        let Some([Part::Value(arg), Part::Text(words)]) = self.parts.get_mut(part..part + 2) else { return };
+        let arg = &mut self.args[*arg as usize];
+        let members = std::mem::take(&mut arg.members);
+        arg.name.push_str(&members[..length]);
+        *words = words.get(length..).unwrap_or_default().into();
+    }
+
+    /// [Takes](Self::take_members) as many of each argument's members as make a name that `is_shown`.
+    pub(crate) fn take_members_named(&mut self, mut is_shown: impl FnMut(&str) -> bool) {
+        for part in 0..self.parts.len() {
+            let Part::Value(arg) = self.parts[part] else { continue };
+            let arg = &self.args[arg as usize];
+            let mut lengths = arg.each_member().into_iter().rev().map(|(_, length)| length);
+            if let Some(length) = lengths.find(|&it| is_shown(&format!("{}{}", arg.name, &arg.members[..it])))
+            {
+                self.take_members(part, length);
+            }
+        }
+    }
+
     /// Whether some values leave it with nothing to show.
     pub(crate) fn may_be_empty(&self) -> bool {
         let mut guarded_until = 0;
@@ -74,17 +103,32 @@ pub struct Argument {
     pub name: EcoString,
     /// What it computes.
     pub expr: Expr,
+    /// The start of the words after it, where they may name a part of its value, as `.name` and `[0]` do. Those that
+    /// its type has are taken so, and the rest stay words.
+    pub members: EcoString,
 }
 
 impl Argument {
     /// An expression that goes by the way that it prints.
     pub fn new(expr: Expr) -> Self {
-        Self { name: ecow::eco_format!("{expr}"), expr }
+        Self::named(ecow::eco_format!("{expr}"), expr)
     }
 
     /// An expression that goes by this spelling.
     pub fn named(name: impl Into<EcoString>, expr: Expr) -> Self {
-        Self { name: name.into(), expr }
+        Self { name: name.into(), expr, members: EcoString::new() }
+    }
+
+    /// The key of each of its [`members`](Self::members), with the length of all up to its end.
+    pub(crate) fn each_member(&self) -> Vec<(Value, usize)> {
+        let mut found = Vec::new();
+        let mut length = 0;
+        for member in self.members.split(['.', '[']).skip(1) {
+            length += 1 + member.len();
+            let position = member.strip_suffix(']').and_then(|digits| digits.parse::<f64>().ok());
+            found.push((position.map_or_else(|| member.into(), Value::Number), length));
+        }
+        found
     }
 
     /// Its sign and name, if it is spelled as a lone `$name` or `_name`.
@@ -102,6 +146,14 @@ impl Text {
         Self { key: text.into(), ..Self::default() }
     }
 
+    /// A text that only shows a value, and so has nothing to translate.
+    pub fn of_value(value: Expr) -> Self {
+        let value = Argument::new(value);
+        let key = value.name.clone();
+        let template = Template { parts: vec![Part::Value(0)], args: vec![value], has_speaker: false };
+        Self { verbatim: true, template: Some(Box::new(template)), ..Self::plain(key) }
+    }
+
     /// A line with no words. It only lends its speaker and tags to what glue joins it to, and is never shown alone.
     pub fn wordless() -> Self {
         Self { verbatim: true, ..Self::default() }
@@ -112,14 +164,30 @@ impl Text {
         if edges == Edges::default() {
             return;
         }
-        let words = Part::Text(self.key.as_str().into());
-        let template =
-            self.template.get_or_insert_with(|| Box::new(Template { parts: vec![words], args: Vec::new() }));
+        let template = self.template_mut();
         let space = |space: char| Part::Text(space.into());
         // The styles that cover all of a text come first in it.
         let styles = template.parts.iter().take_while(|part| matches!(part, Part::Open(_))).count();
         template.parts.splice(styles..styles, edges.before.map(space));
         template.parts.extend(edges.after.map(space));
+    }
+
+    /// Has an expression give the id of who says it. The speaker of its [line](super::StatementKind::Line) is then
+    /// only how that is written.
+    pub fn compute_speaker(&mut self, id: Expr) {
+        let template = self.template_mut();
+        template.args.push(Argument::named("@", id));
+        template.has_speaker = true;
+    }
+
+    /// Whether an expression gives the id of who says it.
+    pub fn computes_speaker(&self) -> bool {
+        self.template.as_ref().is_some_and(|template| template.has_speaker)
+    }
+
+    fn template_mut(&mut self) -> &mut Template {
+        let words = || Template { parts: vec![Part::Text(self.key.as_str().into())], ..Template::default() };
+        self.template.get_or_insert_with(|| Box::new(words()))
     }
 
     /// Its tags, made on first use.
@@ -149,6 +217,10 @@ impl Text {
     /// The expressions whose values it shows or tests.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.args().iter().map(|arg| &arg.expr)
+    }
+
+    pub(crate) fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.template.iter_mut().flat_map(|template| &mut template.args).map(|arg| &mut arg.expr)
     }
 
     /// Its own words, without the markup and values between them.

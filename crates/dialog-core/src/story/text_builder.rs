@@ -3,10 +3,7 @@
 use ecow::EcoString;
 
 use super::{Argument, Key, Template, Text};
-use crate::{
-    locale::PluralCategory,
-    text::{Mark, MarkKind, Part},
-};
+use crate::text::{Case, Mark, MarkKind, Part};
 
 /// Builds a [`Text`] from left to right.
 ///
@@ -23,7 +20,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct TextBuilder {
     template: Template,
-    /// The conditions and plurals that have not ended, innermost last.
+    /// The conditions and choices of case that have not ended, innermost last.
     open: Vec<Alternatives>,
 }
 
@@ -31,7 +28,7 @@ pub struct TextBuilder {
 #[derive(Debug, Default)]
 struct Alternatives {
     /// The argument that picks the case. A condition has none.
-    number: Option<u32>,
+    subject: Option<u32>,
     /// Whether one of them has begun.
     has_begun: bool,
     /// Where the test of the latest one is.
@@ -56,6 +53,12 @@ impl TextBuilder {
     pub fn value(&mut self, value: Argument) {
         let arg = self.add(value);
         self.template.parts.push(Part::Value(arg));
+    }
+
+    /// Shows a number as the text's language writes it, with so many decimals.
+    pub fn number(&mut self, number: Argument, decimals: Option<u8>) {
+        let arg = self.add(number);
+        self.template.parts.push(Part::Number { arg, decimals });
     }
 
     /// Begins a style, which lasts until it is closed or the text ends.
@@ -84,34 +87,35 @@ impl TextBuilder {
         self.next_alternative(test);
     }
 
-    /// Begins a choice between [`case`](Self::case)s, by the plural category of a number.
-    pub fn begin_plural(&mut self, number: Argument) {
-        let number = Some(self.add(number));
-        self.open.push(Alternatives { number, ..Alternatives::default() });
+    /// Begins a choice between [`case`](Self::case)s of a value: a plural, an ordinal or a `select`.
+    pub fn begin_cases(&mut self, subject: Argument) {
+        let subject = Some(self.add(subject));
+        self.open.push(Alternatives { subject, ..Alternatives::default() });
     }
 
-    /// Begins the next case. The last has to be [`PluralCategory::Other`].
-    pub fn case(&mut self, category: PluralCategory) {
-        let Some(&Alternatives { number: Some(arg), has_begun, .. }) = self.open.last() else { return };
-        let test = Part::Plural { arg, category, skip: 0 };
-        if category != PluralCategory::Other {
+    /// Begins the next case. The last has to be the one for all other values.
+    pub fn case(&mut self, case: Case) {
+        let Some(&Alternatives { subject: Some(arg), has_begun, .. }) = self.open.last() else { return };
+        let is_other = case.is_other();
+        let test = Part::Case { arg, case, skip: 0 };
+        if !is_other {
             return self.next_alternative(Some(test));
         }
-        // A number is computed where it first appears, so a lone `other` needs a test too, which skips nothing.
+        // A value is computed where it first appears, so a lone `other` needs a test too, which skips nothing.
         if !has_begun {
             self.template.parts.push(test);
         }
         self.next_alternative(None);
     }
 
-    /// Shows the number of the plural that is being built.
+    /// Shows the value whose cases are being built.
     pub fn count(&mut self) {
-        if let Some(arg) = self.open.iter().rev().find_map(|open| open.number) {
+        if let Some(arg) = self.open.iter().rev().find_map(|open| open.subject) {
             self.template.parts.push(Part::Value(arg));
         }
     }
 
-    /// Ends the innermost condition or plural.
+    /// Ends the innermost condition or choice of case.
     pub fn end(&mut self) {
         let Some(mut open) = self.open.pop() else { return };
         self.end_alternative(&mut open);
@@ -152,7 +156,8 @@ impl TextBuilder {
             return;
         }
         open.ends.push(self.template.parts.len());
-        let end = if open.number.is_some() { Part::EndCase { skip: 0 } } else { Part::EndBranch { skip: 0 } };
+        let end =
+            if open.subject.is_some() { Part::EndCase { skip: 0 } } else { Part::EndBranch { skip: 0 } };
         self.template.parts.push(end);
         if let Some(test) = open.test.take() {
             self.skip_to_here(test);
@@ -162,7 +167,7 @@ impl TextBuilder {
     fn skip_to_here(&mut self, from: usize) {
         let distance = (self.template.parts.len() - from - 1) as u32;
         if let Part::If { skip, .. }
-        | Part::Plural { skip, .. }
+        | Part::Case { skip, .. }
         | Part::EndBranch { skip }
         | Part::EndCase { skip } = &mut self.template.parts[from]
         {

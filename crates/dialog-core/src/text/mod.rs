@@ -7,7 +7,7 @@ mod styled;
 
 pub use self::{
     edges::Edges,
-    part::{Mark, MarkKind},
+    part::{Case, Mark, MarkKind},
     styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText},
 };
 pub(crate) use self::{part::Part, render::Rendering};

@@ -20,20 +20,56 @@ pub(crate) enum Part<S> {
         arg: u32,
         skip: u32,
     },
-    /// Skips unless the argument is a number of this category.
-    Plural {
+    /// Shows the argument as the language writes numbers, with so many decimals.
+    Number {
         arg: u32,
-        category: PluralCategory,
+        decimals: Option<u8>,
+    },
+    /// Skips unless the argument is of this case.
+    Case {
+        arg: u32,
+        case: Case<S>,
         skip: u32,
     },
     /// Leaves a branch of an `If` for the end of the last one.
     EndBranch {
         skip: u32,
     },
-    /// Leaves a case of a `Plural` for the end of the last one.
+    /// Leaves a `Case` for the end of the last one.
     EndCase {
         skip: u32,
     },
+}
+
+/// The values for which one wording of a plural, an ordinal or a `select` is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub enum Case<S = EcoString> {
+    /// The counts of this category.
+    Plural(PluralCategory),
+    /// The places in order of this category.
+    Ordinal(PluralCategory),
+    /// A value that prints as this. With none, any value.
+    Select(Option<S>),
+}
+
+impl<S> Case<S> {
+    /// Whether it stands for all that the cases before it do not.
+    pub(crate) fn is_other(&self) -> bool {
+        matches!(
+            self,
+            Self::Plural(PluralCategory::Other) | Self::Ordinal(PluralCategory::Other) | Self::Select(None)
+        )
+    }
+
+    /// The name of its tag in square brackets.
+    pub(crate) fn tag(&self) -> &'static str {
+        match self {
+            Self::Plural(_) => "plural",
+            Self::Ordinal(_) => "ordinal",
+            Self::Select(_) => "select",
+        }
+    }
 }
 
 /// A style that lasts until it is closed.
@@ -114,7 +150,15 @@ impl<S> Part<S> {
             Self::Close(kind) => Part::Close(kind),
             Self::Pause(seconds) => Part::Pause(seconds),
             Self::If { arg, skip } => Part::If { arg, skip },
-            Self::Plural { arg, category, skip } => Part::Plural { arg, category, skip },
+            Self::Number { arg, decimals } => Part::Number { arg, decimals },
+            Self::Case { arg, ref case, skip } => {
+                let case = match *case {
+                    Case::Plural(category) => Case::Plural(category),
+                    Case::Ordinal(category) => Case::Ordinal(category),
+                    Case::Select(ref word) => Case::Select(word.as_ref().map(convert)),
+                };
+                Part::Case { arg, case, skip }
+            }
             Self::EndBranch { skip } => Part::EndBranch { skip },
             Self::EndCase { skip } => Part::EndCase { skip },
         }
@@ -128,7 +172,9 @@ impl<S> Part<S> {
 
     pub(crate) fn arg_mut(&mut self) -> Option<&mut u32> {
         match self {
-            Self::Value(arg) | Self::If { arg, .. } | Self::Plural { arg, .. } => Some(arg),
+            Self::Value(arg) | Self::Number { arg, .. } | Self::If { arg, .. } | Self::Case { arg, .. } => {
+                Some(arg)
+            }
             Self::Text(_) | Self::Open(_) | Self::Close(_) | Self::Pause(_) => None,
             Self::EndBranch { .. } | Self::EndCase { .. } => None,
         }
@@ -137,9 +183,14 @@ impl<S> Part<S> {
     /// How many of the parts after it can be skipped from here.
     pub(crate) fn skip(&self) -> u32 {
         match *self {
-            Self::If { skip, .. } | Self::Plural { skip, .. } => skip,
+            Self::If { skip, .. } | Self::Case { skip, .. } => skip,
             Self::EndBranch { skip } | Self::EndCase { skip } => skip,
-            Self::Text(_) | Self::Value(_) | Self::Open(_) | Self::Close(_) | Self::Pause(_) => 0,
+            Self::Text(_)
+            | Self::Value(_)
+            | Self::Number { .. }
+            | Self::Open(_)
+            | Self::Close(_)
+            | Self::Pause(_) => 0,
         }
     }
 }

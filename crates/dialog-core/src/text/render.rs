@@ -1,12 +1,12 @@
 //! Puts values into a template. A value is only ever appended, so it cannot become markup.
 
-use super::{Color, Mark, Part, Pause, Ruby, Run, Style, StyledText};
+use super::{Case, Color, Mark, Part, Pause, Ruby, Run, Style, StyledText};
 use crate::{catalog::Language, locale::Locale, value::Value};
 
 /// What a template is drawn with.
 pub(crate) struct Rendering<'a> {
     pub args: &'a [Value],
-    /// The language of the template's own words, which decides its plurals.
+    /// The language of the template's own words, which decides its plurals and how its numbers are written.
     pub locale: &'a Locale,
     /// The reader's language, for values marked with `_()`.
     pub language: &'a Language,
@@ -37,7 +37,7 @@ impl Rendering<'_> {
                 }
                 Part::Value(arg) => {
                     if let Some(value) = self.args.get(arg as usize) {
-                        value.show(self.language, &mut out.styled.text);
+                        value.show(self.language, self.locale, &mut out.styled.text);
                     }
                     after_value = true;
                 }
@@ -51,10 +51,11 @@ impl Rendering<'_> {
                 Part::If { arg, skip } if !self.args.get(arg as usize).is_some_and(Value::is_true) => {
                     skipped = skip
                 }
-                Part::Plural { arg, category, skip } => {
-                    let number = self.args.get(arg as usize).and_then(Value::as_number).unwrap_or_default();
-                    skipped = if self.locale.plural_category(number) == category { 0 } else { skip };
+                Part::Number { arg, decimals } => {
+                    out.styled.text.push_str(&self.locale.format_number(self.number(arg), decimals));
+                    after_value = true;
                 }
+                Part::Case { arg, case, skip } => skipped = if self.is_of_case(arg, case) { 0 } else { skip },
                 Part::EndBranch { skip } | Part::EndCase { skip } => skipped = skip,
                 Part::If { .. } => {}
             }
@@ -64,6 +65,19 @@ impl Rendering<'_> {
             }
         }
         out.finish()
+    }
+
+    fn is_of_case(&self, arg: u32, case: Case<&str>) -> bool {
+        match case {
+            Case::Plural(category) => self.locale.plural_category(self.number(arg)) == category,
+            Case::Ordinal(category) => self.locale.ordinal_category(self.number(arg)) == category,
+            Case::Select(Some(word)) => self.args.get(arg as usize).is_some_and(|it| it.printed() == word),
+            Case::Select(None) => true,
+        }
+    }
+
+    fn number(&self, arg: u32) -> f64 {
+        self.args.get(arg as usize).and_then(Value::as_number).unwrap_or_default()
     }
 }
 

@@ -124,6 +124,8 @@ fn read(program: &Program, text: TextId, translation: &str) -> Option<Vec<Part<E
     }
     if let Some(language) = program.script_language(text) {
         let names = tables.details(text).args.of(&tables.args).iter().map(|arg| tables.str(arg.name));
+        let grammar: Vec<_> = program.grammar_names().collect();
+        let names = names.chain(grammar.iter().map(EcoString::as_str));
         return super::read(translation, language, names, || program.has_variables()).ok();
     }
     // A pack that was opened without its parsers has each translation that needed one read already.

@@ -31,15 +31,17 @@ pub enum InvalidTranslation {
 }
 
 /// The parts that play would draw for a translation of a text. With no language to read it, it has no markup.
+/// `grammar` spells the variables that any translation may read.
 pub(crate) fn read_for(
     text: &Text,
     translation: &str,
     language: Option<&dyn ScriptLanguage>,
+    grammar: &[EcoString],
     has_variables: impl Fn() -> bool,
 ) -> Result<Vec<Part<EcoString>>, InvalidTranslation> {
     let Some(language) = language.filter(|_| text.markup) else { return Ok(as_it_stands(translation)) };
-    let mut parts =
-        read(translation, language, text.args().iter().map(|arg| arg.name.as_str()), has_variables)?;
+    let names = text.args().iter().map(|arg| &arg.name).chain(grammar);
+    let mut parts = read(translation, language, names.map(EcoString::as_str), has_variables)?;
     if let Some(template) = &text.template {
         keep_whole_line_styles(&mut parts, template.parts.iter().map(|part| part.map(EcoString::as_str)));
     }
@@ -56,13 +58,14 @@ fn read<'a>(
 ) -> Result<Vec<Part<EcoString>>, InvalidTranslation> {
     let text = language.read_translation(&Source::new("translation", translation));
     let text = text.into_result().map_err(InvalidTranslation::Syntax)?;
-    let Some(template) = text.template else { return Ok(as_it_stands(&text.key)) };
+    let Some(mut template) = text.template else { return Ok(as_it_stands(&text.key)) };
 
     // An expression that the source has twice, such as a roll of dice, has two values, used in turn.
     let mut unused = HashMap::<&str, VecDeque<u32>>::default();
     for (position, name) in (0..).zip(names) {
         unused.entry(name).or_default().push_back(position);
     }
+    template.take_members_named(|name| unused.contains_key(name));
     let mut take = |name: &str| {
         let positions = unused.get_mut(name)?;
         if positions.len() > 1 { positions.pop_front() } else { positions.front().copied() }

@@ -1,6 +1,6 @@
 //! What a wording of a text is made of, for comparing a translation with its source.
 
-use std::collections::BTreeSet;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use ecow::{EcoString, eco_format};
 
@@ -10,8 +10,8 @@ use crate::{
     locale::PluralCategory,
     messages::Message,
     program::Program,
-    story::Argument,
-    text::{Mark, Part, Rendering, StyledText},
+    story::{Argument, Text},
+    text::{Case, Mark, Part, Rendering, StyledText},
     value::Value,
 };
 
@@ -24,7 +24,7 @@ const TRIAL_VALUES: [f64; 7] = [100.0, 0.0, 1.0, 2.0, 3.0, 5.0, 11.0];
 pub struct Outline {
     /// The expressions that it shows or tests, as written.
     pub values: BTreeSet<EcoString>,
-    /// The expressions that pick its plural forms.
+    /// The expressions that pick its plural forms and other cases.
     pub counts: BTreeSet<EcoString>,
     /// Its styles and pauses, such as `[b]`, `[/b]`, `[color]` and `[url=term]`.
     pub tags: BTreeSet<EcoString>,
@@ -52,10 +52,12 @@ impl Message<'_> {
                 ..Outline::default()
             });
         }
+        let text = &with_members(text, program);
         let args = text.args();
+        let grammar: Vec<_> = program.grammar_names().collect();
         let parts = match &text.template {
             Some(template) if wording == text.key.as_str() => template.parts.clone(),
-            _ => read_for(text, wording, self.language, || program.has_variables())?,
+            _ => read_for(text, wording, self.language, &grammar, || program.has_variables())?,
         };
         let name = |arg: u32| args.get(arg as usize).map(|arg| arg.name.clone());
         let is_only_text = |arg: u32| match args.get(arg as usize).and_then(Argument::as_word) {
@@ -74,12 +76,18 @@ impl Message<'_> {
                     outline.letters.push_str(&name(arg).unwrap_or_default())
                 }
                 Part::Value(arg) | Part::If { arg, .. } => outline.values.extend(name(arg)),
-                Part::Plural { arg, category, .. } => {
+                Part::Number { arg, .. } => {
+                    outline.values.extend(name(arg));
+                    outline.letters.push_str(&language.locale().format_number(-1_234_567_890.5, None));
+                }
+                Part::Case { arg, ref case, .. } => {
                     outline.counts.extend(name(arg));
-                    cases.push(category);
+                    if let Case::Plural(category) = *case {
+                        cases.push(category);
+                    }
                 }
                 // Only the last case, which is `other`, has nothing left to skip.
-                Part::EndCase { skip: 0 } => {
+                Part::EndCase { skip: 0 } if !cases.is_empty() => {
                     cases.push(PluralCategory::Other);
                     cases.dedup();
                     outline.plurals.push(std::mem::take(&mut cases));
@@ -103,14 +111,25 @@ impl Message<'_> {
             }
         }
 
-        let branches = parts.iter().any(|part| matches!(part, Part::If { .. } | Part::Plural { .. }));
+        let branches = parts.iter().any(|part| matches!(part, Part::If { .. } | Part::Case { .. }));
         let readings =
             TRIAL_VALUES.iter().take(if branches { TRIAL_VALUES.len() } else { 1 }).map(|&value| {
-                let args = vec![Value::Number(value); args.len()];
+                let args = vec![Value::Number(value); args.len() + grammar.len()];
                 Rendering { args: &args, locale: language.locale(), language }
                     .render(parts.iter().map(|part| part.map(|it| it.as_str())), wording.len())
             });
         outline.longest = readings.max_by_key(|reading| reading.text.len()).unwrap_or_default();
         Ok(outline)
     }
+}
+
+/// A text with its values named as the compiler has named them: `$bag.length` rather than `$bag`.
+fn with_members<'t>(text: &'t Text, program: &Program) -> Cow<'t, Text> {
+    let mut text = Cow::Borrowed(text);
+    if text.args().iter().any(|arg| !arg.members.is_empty())
+        && let Some(template) = &mut text.to_mut().template
+    {
+        template.take_members_named(|name| program.shows(name));
+    }
+    text
 }

@@ -124,8 +124,14 @@ impl DialogLowering<'_> {
 
         let label = lowering.text(&option.text);
         let condition = option.show.as_ref().map(|show| lowering.condition(show));
-        StatementKind::Option(Box::new(Choice { label, condition, needs: None, once: option.once, body }))
-            .into()
+        StatementKind::Option(Box::new(Choice {
+            label,
+            condition,
+            once: option.once,
+            body,
+            ..Choice::default()
+        }))
+        .into()
     }
 
     fn goto(&self, node: &str, lowering: &mut Lowering) -> Statement {

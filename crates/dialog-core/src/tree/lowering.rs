@@ -57,7 +57,7 @@ impl Lowering {
             self.diagnostics.extend(report.diagnostics);
         }
         for (tag, translation) in written.translations.iter().filter(|(_, it)| !it.is_empty()) {
-            if let Err(error) = read_for(&text, translation, Some(&Built), || true) {
+            if let Err(error) = read_for(&text, translation, Some(&Built), &[], || true) {
                 let help = "a translation may reorder or drop the text's values, but add none";
                 self.error("translation", format!("in the `{tag}` of \"{written}\": {error}"), help);
             }
@@ -97,6 +97,7 @@ impl Lowering {
     pub fn add(&mut self, name: &str, amount: f64) -> StatementKind {
         let value = self.value(&Value::Number(amount));
         StatementKind::Set(Box::new(Assignment {
+            path: Vec::new(),
             variable: variable(name),
             operator: Some(Operator::Add),
             value,

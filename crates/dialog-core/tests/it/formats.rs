@@ -285,8 +285,10 @@ fn a_long_run_of_blank_lines_among_joined_ones_is_read_once() {
 
 #[test]
 fn a_report_lists_every_use_of_what_cannot_run() {
-    let files =
-        [("a.twee", ":: Start\n<<timed 1s>>\n\n<<timed 2s>><<timed 3s>>"), ("b.twee", ":: B\n<<timed 1s>>")];
+    let files = [
+        ("a.twee", ":: Start\n<<remove '#a'>>\n\n<<remove '#b'>><<remove '#c'>>"),
+        ("b.twee", ":: B\n<<remove '#a'>>"),
+    ];
     let report = project(&files[..1]).compile().unwrap_err().render(false);
     assert!(report.contains("used 3 times, on lines 2, 4\n"), "{report}");
     let report = project(&files).compile().unwrap_err().render(false);

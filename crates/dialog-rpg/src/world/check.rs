@@ -128,7 +128,9 @@ impl Checker {
                     Some(kind) if kind == wanted => continue,
                     Some(kind) => format!("the page needs {wanted}, but `{name}` holds {kind}"),
                     None => {
-                        let known = program.variables().filter(|it| !matches!(it.scope, Scope::Local(_)));
+                        let known = program
+                            .variables()
+                            .filter(|it| !matches!(it.scope, Scope::Local(_)) && !it.is_hidden());
                         format!(
                             "nothing sets or declares `{name}`{}",
                             self.hint(name, known.map(|it| it.name))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use dialog_core::{
     Program,
-    program::{Code, Function, Instr, Op, VariableId},
+    program::{Code, Edit, Instr, Op, VariableId},
     story::Order,
     vocabulary::Signature,
 };
@@ -64,7 +64,9 @@ impl Effects {
                 self.can_change |= !only_takes_time;
                 self.teleports |= name == TELEPORT;
             }
-            Op::Unless { condition, .. } => self.can_differ |= varies(program, condition),
+            Op::Unless { condition: code, .. } | Op::Enter { name: code, .. } => {
+                self.can_differ |= varies(program, code)
+            }
             Op::Vary { order, .. } => self.can_differ |= order == Order::Random,
             Op::Menu { .. } | Op::Link { .. } => self.can_differ = true,
             Op::Narrate { .. }
@@ -91,7 +93,9 @@ fn varies(program: &Program, code: Code) -> bool {
     program.code(code).iter().any(|instr| match *instr {
         Instr::Visited(_) | Instr::VisitedOnScreen(_) => true,
         Instr::Host { name, .. } => program.name(name) != SELF_SWITCH,
-        Instr::Builtin { function, .. } => is_random(function),
+        Instr::Builtin { function, .. } | Instr::Changed { edit: Edit::Apply(function), .. } => {
+            function.rolls()
+        }
         Instr::Bool(_)
         | Instr::Number(_)
         | Instr::Text(_)
@@ -102,19 +106,19 @@ fn varies(program: &Program, code: Code) -> bool {
         | Instr::Negate
         | Instr::Binary { .. }
         | Instr::ShortCircuit { .. }
+        | Instr::Blank(_)
+        | Instr::NodeName(_)
+        | Instr::Passage
+        | Instr::Previous
+        | Instr::Received(_)
+        | Instr::Then { .. }
+        | Instr::Else { .. }
+        | Instr::Chosen { .. }
+        | Instr::Expect(_)
+        | Instr::List { .. }
+        | Instr::Record { .. }
+        | Instr::Member { .. }
+        | Instr::Changed { edit: Edit::Store | Edit::Operate(_), .. }
         | Instr::Done => false,
     })
-}
-
-fn is_random(function: Function) -> bool {
-    match function {
-        Function::Random | Function::Either => true,
-        Function::Min
-        | Function::Max
-        | Function::Round
-        | Function::Floor
-        | Function::Has
-        | Function::Count
-        | Function::SavedVersion => false,
-    }
 }

@@ -115,7 +115,9 @@ impl Output {
             OwnedEvent::Line(OwnedLine { speaker, name, text, .. }) => {
                 Some(Self::Line { speaker: speaker.map(Into::into), name: name.map(Into::into), text })
             }
-            OwnedEvent::Menu { options } => Some(Self::Menu(options.into_iter().map(Into::into).collect())),
+            OwnedEvent::Menu { options, .. } => {
+                Some(Self::Menu(options.into_iter().map(Into::into).collect()))
+            }
             OwnedEvent::Input { prompt, default } => Some(Self::Prompt { question: prompt, default }),
             OwnedEvent::Command(_) | OwnedEvent::End => None,
         }

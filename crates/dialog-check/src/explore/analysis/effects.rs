@@ -175,6 +175,10 @@ fn own_effect(program: &Program, op: OpId, reader: &mut Reader) -> Effect {
             reader.code(args);
             Effect::default()
         }
+        Op::Enter { name, .. } => {
+            reader.code(name);
+            Effect::testing(reader.reads.clone())
+        }
         // These count a visit. `Analysis` lets a count of visits rise anywhere, so that is no write.
         Op::Goto { .. } | Op::Call { .. } | Op::Include { .. } => Effect::default(),
         // These change only the line that is being joined, which a state's key holds with its position.
@@ -232,7 +236,7 @@ fn tests_of_shown_values(program: &Program, op: OpId, reader: &mut Reader) -> Ve
     let mut of_texts = Vec::new();
     for code in program.shown_code(op) {
         let first = reader.reads.len();
-        let is_text = reader.code(code).iter().any(|term| term.kind == Type::Text);
+        let is_text = reader.code(code).iter().any(|term| !matches!(term.kind, Type::Bool | Type::Number));
         all.extend(&reader.reads[first..]);
         if is_text {
             of_texts.extend(&reader.reads[first..]);

@@ -15,7 +15,7 @@
 use dialog_core::{
     Program, Type,
     names::composed,
-    program::{Code, Function, Instr},
+    program::{Change, Code, Edit, Function, Instr, Math, Query},
     story::Operator,
 };
 
@@ -120,6 +120,7 @@ impl<'p, 's> Reader<'p, 's> {
                 has_short_circuit = true;
                 left_sides.push(result);
             }
+            has_short_circuit |= matches!(instr, Instr::Then { .. });
             if instr == Instr::Truth
                 && let Some(left) = left_sides.pop()
             {
@@ -129,7 +130,7 @@ impl<'p, 's> Reader<'p, 's> {
                 stack.push(result);
             }
         }
-        // An `and` or `or` decides whether the part that may fail is run at all.
+        // An `and`, `or` or `?` decides whether the part that may fail is run at all.
         if has_short_circuit && self.may_fail {
             self.failure_reads.extend(&self.reads[first_read..]);
         }
@@ -167,12 +168,36 @@ impl<'p, 's> Reader<'p, 's> {
     fn instr(&mut self, instr: Instr, operands: &[Term<'p>]) -> Term<'p> {
         let result = self.result_of(instr, operands);
         match instr {
-            Instr::Bool(_) | Instr::Done => result,
+            Instr::Bool(_)
+            | Instr::Blank(_)
+            | Instr::NodeName(_)
+            | Instr::Then { .. }
+            | Instr::Else { .. }
+            | Instr::Done => result,
+            // A state's key holds these with its position.
+            Instr::Passage | Instr::Previous => result,
             Instr::Number(value) => Term { bounds: Bounds::exactly(value), ..result },
             Instr::Text(name) | Instr::Phrase(name) => {
                 Term { literal: Some(self.program.name(name)), ..result }
             }
-            Instr::Variable(id) => self.read(result, Slot::variable(id)),
+            Instr::Variable(id) | Instr::Received(id) => self.read(result, Slot::variable(id)),
+            Instr::Chosen { .. } => {
+                let [condition, then, otherwise] = *operands else { return result };
+                self.test(condition);
+                Term { bounds: then.bounds.hull(otherwise.bounds), ..result }
+            }
+            Instr::Expect(_) => {
+                self.may_fail_by(result);
+                result
+            }
+            Instr::List { .. } | Instr::Record { .. } => {
+                self.multiplies_target |= result.has_target;
+                result
+            }
+            Instr::Member { may_lack, .. } => self.member(may_lack, result, operands),
+            Instr::Changed { variable, keys, edit, .. } => {
+                self.changed(Slot::variable(variable), keys, edit, result)
+            }
             // `Effects` adds the reads of the other nodes that may be on screen.
             Instr::Visited(node) | Instr::VisitedOnScreen(node) => {
                 let slot = self.slots.add(SlotKind::Visits(node));
@@ -199,7 +224,38 @@ impl<'p, 's> Reader<'p, 's> {
         }
     }
 
+    fn member(&mut self, may_lack: bool, result: Term<'p>, operands: &[Term<'p>]) -> Term<'p> {
+        let [whole, key] = *operands else { return result };
+        if matches!(whole.kind, Type::List | Type::Text) && key.literal == Some("length") {
+            return Term { bounds: Bounds::COUNT, ..result };
+        }
+        if whole.kind != Type::Record || !may_lack {
+            self.may_fail_by(result);
+        }
+        result
+    }
+
+    fn changed(&mut self, slot: Slot, keys: u8, edit: Edit, result: Term<'p>) -> Term<'p> {
+        self.multiplies_target |= result.has_target;
+        self.reads.push(Read::whole(slot));
+        let Edit::Apply(function) = edit else {
+            self.may_fail_by(result);
+            return result;
+        };
+        if function.rolls() {
+            self.reads.push(Read::whole(Slot::DRAW));
+        }
+        if keys > 0 || result.kind == Type::Any || can_fail(function) {
+            self.may_fail_by(result);
+        }
+        result
+    }
+
     fn binary(&mut self, operator: Operator, result: Term<'p>, left: Term<'p>, right: Term<'p>) -> Term<'p> {
+        let is_typed = left.kind != Type::Any && right.kind != Type::Any;
+        if !is_typed && !matches!(operator, Operator::Equal | Operator::NotEqual) {
+            self.may_fail_by(result);
+        }
         match operator {
             Operator::Add | Operator::Subtract => return self.add_or_subtract(operator, result, left, right),
             Operator::Multiply => {
@@ -264,27 +320,52 @@ impl<'p, 's> Reader<'p, 's> {
     }
 
     fn builtin(&mut self, function: Function, result: Term<'p>, args: &[Term<'p>]) -> Term<'p> {
+        if can_fail(function) || args.iter().any(|arg| arg.kind == Type::Any) {
+            self.may_fail_by(result);
+        }
         let bounds = args.iter().map(|arg| arg.bounds).reduce(Bounds::hull).unwrap_or(Bounds::ANY);
         match function {
             Function::Random => {
-                let has_outcome =
-                    matches!(args, [low, high] if low.bounds.most.ceil() <= high.bounds.least.floor());
-                if !has_outcome || bounds.magnitude() > FAR {
+                let (low, high) = match args {
+                    [low, high] => (low.bounds, high.bounds),
+                    _ => (Bounds::ZERO, bounds),
+                };
+                let bounds = low.hull(high);
+                if low.most.ceil() > high.least.floor() || bounds.magnitude() > FAR {
                     self.may_fail_by(result);
                 }
                 self.read(Term { bounds, ..result }, Slot::DRAW)
             }
             Function::Either => {
+                // A lone list stands for its items, and may have none.
+                if matches!(args, [only] if only.kind == Type::List) {
+                    self.may_fail_by(result);
+                }
                 self.reads.push(Read::whole(Slot::DRAW));
                 Term { bounds, ..result }
             }
-            Function::Min | Function::Max => Term { bounds, ..result },
-            Function::Round | Function::Floor => Term { bounds: bounds.whole(), ..result },
+            Function::Math(Math::Min | Math::Max | Math::Clamp) => Term { bounds, ..result },
+            Function::Math(Math::Round | Math::Floor | Math::Ceil | Math::Trunc) => {
+                Term { bounds: bounds.whole(), ..result }
+            }
             Function::SavedVersion => Term { bounds: Bounds { least: 0.0, most: u32::MAX.into() }, ..result },
             Function::Count => self.count_item(result, args),
             Function::Has => {
                 let count = self.count_item(Term { kind: Type::Number, ..result }, args);
                 self.test(count);
+                result
+            }
+            Function::Items => self.count_item(result, &[]),
+            Function::Tags
+            | Function::Range
+            | Function::Math(_)
+            | Function::Text(_)
+            | Function::Query(_)
+            | Function::Change(_) => {
+                self.multiplies_target |= result.has_target && function == Function::Query(Query::Concat);
+                if function.rolls() {
+                    self.reads.push(Read::whole(Slot::DRAW));
+                }
                 result
             }
         }
@@ -315,5 +396,56 @@ impl<'p, 's> Reader<'p, 's> {
     fn may_fail_by(&mut self, term: Term) {
         self.may_fail = true;
         self.failure_reads.extend(&self.reads[term.first_read..]);
+    }
+}
+
+/// Whether some values of the right types make a function fail. `random` and `either` are judged by their arguments.
+fn can_fail(function: Function) -> bool {
+    match function {
+        Function::Random
+        | Function::Either
+        | Function::Has
+        | Function::Count
+        | Function::Items
+        | Function::SavedVersion => false,
+        Function::Tags | Function::Range | Function::Text(_) => true,
+        Function::Math(function) => match function {
+            Math::Sqrt | Math::Pow | Math::Exp | Math::Log => true,
+            Math::Min
+            | Math::Max
+            | Math::Round
+            | Math::Floor
+            | Math::Ceil
+            | Math::Trunc
+            | Math::Abs
+            | Math::Sign
+            | Math::Clamp
+            | Math::Sin
+            | Math::Cos => false,
+        },
+        Function::Query(query) => match query {
+            Query::Random | Query::First | Query::Last | Query::Keys | Query::Values => true,
+            Query::Includes
+            | Query::IncludesAny
+            | Query::IncludesAll
+            | Query::IndexOf
+            | Query::Count
+            | Query::Join
+            | Query::Slice
+            | Query::Concat
+            | Query::Clone => false,
+        },
+        Function::Change(change) => match change {
+            Change::DeleteAt | Change::Sort => true,
+            Change::Push
+            | Change::PushUnique
+            | Change::Unshift
+            | Change::Pop
+            | Change::Shift
+            | Change::Pluck
+            | Change::Delete
+            | Change::Shuffle
+            | Change::Reverse => false,
+        },
     }
 }

@@ -2,7 +2,8 @@
 
 use dialog_core::{
     Program,
-    program::{NodeId, Op, OpId},
+    program::{Instr, NodeId, Op, OpId},
+    story::Way,
 };
 
 use crate::digraph::Digraph;
@@ -20,20 +21,35 @@ pub(crate) struct OpFlow {
     pub repeats: Vec<bool>,
     /// Leads from each node to those that include it.
     includers: Digraph,
+    /// The same, and from each widget to those that call it.
+    hosts: Digraph,
+    /// By node: whether it, or one that it calls or includes, asks for `previous()`.
+    pub asks_previous: Vec<bool>,
+    /// Whether any does.
+    pub has_previous: bool,
 }
 
 impl OpFlow {
     pub(crate) fn new(program: &Program) -> Self {
         let nodes: Vec<_> = program.nodes().collect();
         let ops: Vec<_> = program.nodes().flat_map(|node| program.node_ops(node)).collect();
-        let mut edges = Edges { program, ops: Vec::new(), includes: Vec::new(), called: Vec::new() };
+        let mut edges = Edges { program, ops: Vec::new(), includes: Vec::new(), calls: Vec::new() };
         for &node in &nodes {
             edges.add_node(node);
         }
         let graph = Digraph::new(ops.len() + nodes.len(), edges.ops.iter().copied());
         let includers = Digraph::reversed(nodes.len(), &edges.includes);
 
-        let called = program.init_nodes().iter().chain(&edges.called);
+        let calls_widget = |&(_, to): &(u32, u32)| !program.node_kind(nodes[to as usize]).is_place();
+        let hosting: Vec<_> =
+            edges.calls.iter().copied().filter(calls_widget).chain(edges.includes.iter().copied()).collect();
+        let hosts = Digraph::reversed(nodes.len(), &hosting);
+        let asking = ops.iter().filter(|&&op| program.instrs(op).any(|instr| instr == Instr::Previous));
+        let asks_previous = Digraph::reversed(nodes.len(), &[&edges.calls[..], &edges.includes].concat())
+            .reach(asking.map(|&op| program.node_of(op).index() as u32));
+
+        let called =
+            program.init_nodes().iter().chain(edges.calls.iter().map(|&(_, to)| &nodes[to as usize]));
         let mut is_called = graph.reach(called.map(|&node| vertex(program.entry(node))));
         // A `goto` in an included node leaves the includer too, so what it leads to is not waited for.
         for &node in &nodes {
@@ -51,7 +67,17 @@ impl OpFlow {
                 repeats[member as usize] |= is_loop;
             }
         });
-        Self { ops, nodes, graph, is_called, repeats, includers }
+        Self {
+            ops,
+            nodes,
+            graph,
+            is_called,
+            repeats,
+            includers,
+            hosts,
+            has_previous: asks_previous.contains(&true),
+            asks_previous,
+        }
     }
 
     /// Whether something includes the node.
@@ -59,9 +85,9 @@ impl OpFlow {
         !self.includers.successors(node.index() as u32).is_empty()
     }
 
-    /// The nodes that may be the passage on screen while a node runs: itself, and all that include it.
+    /// The nodes that may be the passage on screen while a node runs: itself, and all that it runs as a part of.
     pub(crate) fn on_screen_with(&self, node: NodeId) -> Vec<NodeId> {
-        let found = self.includers.nearest_first([node.index() as u32]);
+        let found = self.hosts.nearest_first([node.index() as u32]);
         found.into_iter().map(|index| self.nodes[index as usize]).collect()
     }
 
@@ -77,7 +103,8 @@ struct Edges<'p> {
     ops: Vec<(u32, u32)>,
     /// From a node to one that it includes.
     includes: Vec<(u32, u32)>,
-    called: Vec<NodeId>,
+    /// The same for calls.
+    calls: Vec<(u32, u32)>,
 }
 
 impl Edges<'_> {
@@ -97,10 +124,16 @@ impl Edges<'_> {
                 Op::Offer { choice: option } => bodies.push(vertex(program.choice(option).body)),
                 Op::Menu { .. } => self.ops.extend(bodies.drain(..).map(|body| (from, body))),
                 Op::Return => self.ops.push((from, links_of(node))),
-                Op::Call { node: called } => self.called.push(called),
-                Op::Include { node: included } => {
-                    self.includes.push((node.index() as u32, included.index() as u32));
-                    self.ops.push((links_of(node), links_of(included)));
+                Op::Call { .. } | Op::Enter { way: Way::Call, .. } => {
+                    self.calls.extend(
+                        program.targets(op).map(|called| (node.index() as u32, called.index() as u32)),
+                    );
+                }
+                Op::Include { .. } | Op::Enter { way: Way::Include, .. } => {
+                    for included in program.targets(op) {
+                        self.includes.push((node.index() as u32, included.index() as u32));
+                        self.ops.push((links_of(node), links_of(included)));
+                    }
                 }
                 // These lead only to their successors.
                 Op::Narrate { .. }
@@ -116,6 +149,7 @@ impl Edges<'_> {
                 | Op::Once { .. }
                 | Op::Vary { .. }
                 | Op::Goto { .. }
+                | Op::Enter { way: Way::Goto, .. }
                 | Op::Items { .. }
                 | Op::Command { .. }
                 | Op::Leave

@@ -70,6 +70,8 @@ pub(super) struct Analysis<'p> {
     overall: Vec<Window>,
     /// By slot: what called nodes can add to it, unseen by their callers.
     shifts_in_calls: Vec<Bounds>,
+    /// By variable: whether an option or link keeps it.
+    is_kept: Vec<bool>,
     /// By op.
     outside_reads: Vec<OutsideReads>,
 }
@@ -98,6 +100,7 @@ impl<'p> Analysis<'p> {
             needs: vec![Needs::default(); flow.graph.len()],
             overall: vec![Window::NONE; slots.len()],
             shifts_in_calls: Vec::new(),
+            is_kept: kept_variables(program),
             outside_reads: vec![OutsideReads::NONE; flow.ops.len()],
             flow,
             slots,
@@ -123,13 +126,14 @@ impl<'p> Analysis<'p> {
     }
 
     /// Whether a slot is taken to be needed everywhere. Persistent variables outlast the story, and the locals
-    /// of an included node travel with its links or, in a Twine story, are its includers' too.
+    /// of an included node travel with its links or, in a Twine story, are its includers' too. A local that an option
+    /// keeps is read wherever that is picked.
     pub(super) fn is_lasting(&self, slot: Slot) -> bool {
         let SlotKind::Variable(id) = self.slots.kind(slot) else { return false };
         match self.program.variable_info(id).scope {
             Scope::Story => false,
             Scope::Persistent => true,
-            Scope::Local(node) => self.flow.is_included(node),
+            Scope::Local(node) => self.flow.is_included(node) || self.is_kept[id.index()],
         }
     }
 
@@ -304,4 +308,14 @@ impl<'p> Analysis<'p> {
             self.outside_reads[op.index()] = outside;
         }
     }
+}
+
+fn kept_variables(program: &Program) -> Vec<bool> {
+    let mut is_kept = vec![false; program.variables().len()];
+    for choice in program.ops().iter().filter_map(|op| op.operands().choice) {
+        for variable in program.kept_by(choice) {
+            is_kept[variable.index()] = true;
+        }
+    }
+    is_kept
 }

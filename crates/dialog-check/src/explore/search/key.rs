@@ -8,11 +8,12 @@
 
 use dialog_core::{
     Event, Runner, Value,
-    program::{OpId, Scope},
+    program::{NodeId, OpId, Scope, VariableId},
     run::Change,
 };
-use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
+use xxhash_rust::xxh3::xxh3_128;
 
+use super::values::{bytes_of, hash, magnitude};
 use crate::explore::analysis::{Analysis, Needs, Slot, SlotKind, Window};
 
 /// Two halves, since a `u128` would pad each entry of a table by a third.
@@ -27,11 +28,11 @@ pub(super) struct Digest {
     pub persistent: u128,
 }
 
-/// A number or text that went into the latest key and may be new.
+/// A value that went into the latest key and may be new.
 pub(super) struct SeenValue {
     pub slot: Slot,
     pub hash: u128,
-    /// A number's distance from 0. A text's is infinite.
+    /// See [`magnitude`].
     pub magnitude: f64,
 }
 
@@ -44,6 +45,9 @@ enum Tag {
     Option,
     Prompt,
     HeldLine,
+    Kept,
+    OwnNode,
+    Previous,
 }
 
 #[derive(Default)]
@@ -114,9 +118,7 @@ impl Hasher {
         self.changed.clear();
         runner.state().changes_since(parent.state(), |change| {
             let (kind, bytes) = match change {
-                Change::Variable(id) => {
-                    (SlotKind::Variable(id), VARIABLE + runner.value_of(id).as_text().map_or(0, str::len))
-                }
+                Change::Variable(id) => (SlotKind::Variable(id), VARIABLE + bytes_of(&runner.value_of(id))),
                 Change::Item(name) => (SlotKind::Item(name), COUNT + ENTRY * runner.state().items().count()),
                 Change::Visits(node) => (SlotKind::Visits(node), COUNT),
                 Change::Mark(op) => (SlotKind::Mark(op), 2 * COUNT),
@@ -132,8 +134,19 @@ impl Hasher {
         self.position.clear();
         for frame in runner.state().frames() {
             self.write(Tag::Frame, frame.at(), frame.is_included());
-            for (link, enabled) in frame.links() {
+            let program = analysis.program;
+            if frame.own_op() != frame.at() {
+                self.write_node(Tag::OwnNode, program.node_of(frame.own_op()));
+            }
+            if let Some(op) = frame.came_from()
+                && analysis.flow.has_previous
+                && analysis.flow.asks_previous[program.node_of(frame.own_op()).index()]
+            {
+                self.write_node(Tag::Previous, program.node_of(op));
+            }
+            for ((link, enabled), kept) in frame.links().zip(frame.kept_values()) {
                 self.write(Tag::Link, link, enabled);
+                self.write_kept(analysis, kept);
             }
             for (id, value) in frame.locals() {
                 let slot = Slot::variable(*id);
@@ -147,14 +160,16 @@ impl Hasher {
                     self.position.push(Tag::Local as u8);
                     self.position.extend(hash.to_le_bytes());
                 }
-                self.own_bytes += size_of_val(value) + value.as_text().map_or(0, str::len);
+                self.own_bytes += size_of_val(value) + bytes_of(value);
             }
         }
         match runner.current() {
             Some(Event::Menu(menu)) => {
-                let enabled = menu.options().filter(|option| option.enabled);
-                for op in enabled.filter_map(|option| option.label.op()) {
-                    self.write(Tag::Option, op, true);
+                for (option, kept) in menu.options().zip(menu.kept_values()) {
+                    if let Some(op) = option.label.op().filter(|_| option.enabled) {
+                        self.write(Tag::Option, op, true);
+                        self.write_kept(analysis, kept);
+                    }
                 }
             }
             Some(Event::Input(_)) => self.position.push(Tag::Prompt as u8),
@@ -186,6 +201,20 @@ impl Hasher {
         }
     }
 
+    fn write_kept(&mut self, analysis: &Analysis, kept: &[(VariableId, Value)]) {
+        for (id, value) in kept {
+            let slot = Slot::variable(*id);
+            let hash = self.note_value(slot, value, analysis.overall(slot));
+            self.position.push(Tag::Kept as u8);
+            self.position.extend(hash.to_le_bytes());
+        }
+    }
+
+    fn write_node(&mut self, tag: Tag, node: NodeId) {
+        self.position.push(tag as u8);
+        self.position.extend((node.index() as u32).to_le_bytes());
+    }
+
     fn write(&mut self, tag: Tag, op: OpId, flag: bool) {
         self.position.extend([tag as u8, flag.into()]);
         self.position.extend((op.index() as u32).to_le_bytes());
@@ -195,7 +224,7 @@ impl Hasher {
     fn note_value(&mut self, slot: Slot, value: &Value, window: Window) -> u128 {
         let hash = hash(slot, value, window);
         if !window.is_none() && !matches!(value, Value::Bool(_)) {
-            let magnitude = value.as_number().map_or(f64::INFINITY, |it| window.clamp(it).abs());
+            let magnitude = value.as_number().map_or_else(|| magnitude(value), |it| window.clamp(it).abs());
             self.seen_values.push(SeenValue { slot, hash, magnitude });
         }
         hash
@@ -238,18 +267,4 @@ fn shared_value(analysis: &Analysis, runner: &Runner, slot: Slot) -> Option<Valu
         SlotKind::Visits(node) => state.visits(node).into(),
         SlotKind::Mark(op) => state.mark(op).into(),
     })
-}
-
-fn hash(slot: Slot, value: &Value, window: Window) -> u128 {
-    if window.is_none() {
-        return 0;
-    }
-    let bits = match value {
-        Value::Bool(value) => u64::from(*value),
-        Value::Number(value) => window.clamp(*value).to_bits(),
-        Value::Text(text) => {
-            return xxh3_128_with_seed(&xxh3_128(text.as_bytes()).to_le_bytes(), slot.0.into());
-        }
-    };
-    xxh3_128(&(u128::from(slot.0) << 64 | u128::from(bits)).to_le_bytes())
 }

@@ -8,6 +8,7 @@ mod key;
 mod record;
 mod samples;
 mod value_counts;
+mod values;
 
 use std::{collections::hash_map::Entry, sync::Arc, time::Instant};
 
@@ -155,7 +156,14 @@ impl<'p> Search<'p> {
         for way in 1.. {
             if let Err(error) = self.play(from, &options) {
                 // These come of how far a count has run, which merged states need not share.
-                if matches!(error.fault, Fault::NumberTooLarge | Fault::TextTooLong | Fault::EndlessLoop(_)) {
+                if matches!(
+                    error.fault,
+                    Fault::NumberTooLarge
+                        | Fault::TextTooLong
+                        | Fault::CollectionTooLarge
+                        | Fault::CollectionTooDeep
+                        | Fault::EndlessLoop(_)
+                ) {
                     self.chooser.add_gap(GapKind::Limit);
                 }
                 self.record.add_error(from.id, &self.chooser.steps, error);

@@ -55,7 +55,7 @@ impl Samples {
         for op in self.downstream(analysis, receiver) {
             let mut instrs = analysis.program.instrs(op).peekable();
             while let Some(instr) = instrs.next() {
-                if analysis.program.result_type(instr) != kind {
+                if kind != Type::Any && analysis.program.result_type(instr) != kind {
                     continue;
                 }
                 if let Instr::Number(number) = instr {
@@ -69,7 +69,9 @@ impl Samples {
             }
         }
         add(match kind {
-            Type::Bool => true.into(),
+            Type::Bool | Type::Any => true.into(),
+            // Anything in one might be of a type that the game never gives.
+            Type::List | Type::Record => kind.blank(),
             Type::Number => 0.into(),
             Type::Text => "something else".into(),
         });

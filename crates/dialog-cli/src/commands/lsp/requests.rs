@@ -88,6 +88,7 @@ fn item_kind(kind: CompletionKind) -> lsp::CompletionItemKind {
     match kind {
         CompletionKind::Node => lsp::CompletionItemKind::MODULE,
         CompletionKind::Variable => lsp::CompletionItemKind::VARIABLE,
+        CompletionKind::Member => lsp::CompletionItemKind::FIELD,
         CompletionKind::Speaker => lsp::CompletionItemKind::CONSTANT,
         CompletionKind::Asset => lsp::CompletionItemKind::FILE,
         CompletionKind::Term => lsp::CompletionItemKind::REFERENCE,

@@ -7,7 +7,7 @@ use std::{
 
 use dialog_core::{
     Fit, FitError, Host, Locale, Program, Refusal, Stored, Type, Value, diagnostic::Suggester, limits,
-    program::NodeId, read_at_most,
+    program::NodeId, read_at_most, value::PlainValue,
 };
 use dialog_vn::{Playthrough, SavedGame, Start};
 
@@ -146,7 +146,9 @@ pub(crate) fn find_node(program: &Program, name: &str) -> Result<NodeId, Failure
 fn assignment(program: &Program, setting: &str) -> Result<(String, Value), Failure> {
     named_value("--set", setting, |name| {
         let kind = program.variable(name).map(|id| program.variable_info(id).kind);
-        kind.ok_or_else(|| unknown("variable", name, program.variables().map(|it| it.name)))
+        kind.ok_or_else(|| {
+            unknown("variable", name, program.variables().filter(|it| !it.is_hidden()).map(|it| it.name))
+        })
     })
 }
 
@@ -165,8 +167,19 @@ fn named_value(
         }
         Type::Number => Value::Number(text.trim().parse().map_err(|_| wrong("needs a number"))?),
         Type::Text => text.into(),
+        Type::List => from_json(text)
+            .filter(|it| it.kind() == Type::List)
+            .ok_or_else(|| wrong("needs a list in JSON, such as `[\"rope\"]`"))?,
+        Type::Record => from_json(text)
+            .filter(|it| it.kind() == Type::Record)
+            .ok_or_else(|| wrong("needs a record in JSON, such as `{\"hp\": 3}`"))?,
+        Type::Any => from_json(text).unwrap_or_else(|| text.into()),
     };
     Ok((name.into(), value))
+}
+
+fn from_json(text: &str) -> Option<Value> {
+    serde_json::from_str::<PlainValue>(text).ok().map(Value::from)
 }
 
 fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {

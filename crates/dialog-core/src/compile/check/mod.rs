@@ -1,15 +1,25 @@
-//! The second pass: works out types, finds every fault, and turns each expression into typed code.
+//! The third pass: works out types, finds every fault, and turns each expression into typed code.
 
+mod calls;
 mod exprs;
 mod infer;
+mod members;
 mod mistakes;
+mod shape;
+mod silence;
 mod statements;
+mod texts;
+
+use std::cell::OnceCell;
 
 use ecow::EcoString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use self::infer::Inferred;
-pub(super) use self::infer::variable_types;
+use self::silence::Noise;
+pub(super) use self::{
+    infer::{Inferred, possible_texts, variable_types},
+    texts::Candidate,
+};
 use super::Names;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics, Severity, Suggester},
@@ -29,6 +39,8 @@ pub(super) struct Checked {
     pub instrs: Vec<Instr>,
     /// The texts and function names that the instructions refer to.
     pub strings: Vec<EcoString>,
+    /// A hash of the name of each field that a record is written with.
+    pub fields: Vec<u32>,
 }
 
 /// Where the code of each part of one node starts. The tree has no ids, so a part is known by its address.
@@ -36,12 +48,19 @@ pub(super) struct Checked {
 pub(super) struct Codes {
     by_expr: HashMap<*const Expr, Code>,
     by_statement: HashMap<*const Statement, Code>,
+    /// The length of the members that a value in a text has taken from the words after it.
+    members: HashMap<*const Expr, usize>,
 }
 
 impl Codes {
     /// The code of a condition, or of a value in a text.
     pub(super) fn of(&self, expr: &Expr) -> Code {
         self.by_expr[&std::ptr::from_ref(expr)]
+    }
+
+    /// The length of the [members](crate::story::Argument::members) that are a part of a value in a text.
+    pub(super) fn members_of(&self, expr: &Expr) -> usize {
+        self.members.get(&std::ptr::from_ref(expr)).copied().unwrap_or(0)
     }
 
     /// The code that leaves what a `set`, `give`, `take` or command needs.
@@ -67,9 +86,17 @@ pub(super) struct Checker<'a> {
     is_in_option: bool,
     /// How many blocks are open.
     depth: usize,
-    /// The variables that were read and have no type.
-    untyped: Vec<VariableId>,
+    /// Whether there is a loop to leave.
+    is_in_loop: bool,
+    /// The same at the start of the innermost menu. The loops inside that are over once an option is picked.
+    is_menu_in_loop: bool,
+    /// Whether every shape is as wide as it will get.
+    is_settled: bool,
+    /// In a checker that only works out a type, the variables that were read.
+    read: Vec<VariableId>,
     has_met_fault: bool,
+    fields_read: OnceCell<HashSet<&'a str>>,
+    noise: OnceCell<Vec<Noise>>,
 }
 
 impl<'a> Checker<'a> {
@@ -88,8 +115,10 @@ impl<'a> Checker<'a> {
         self.source = &node.source;
         self.language = Some(node.language);
         self.block(&node.body);
-        let errors = node.language.check_node(node, self);
-        self.report_all(errors);
+        if let Some(written) = self.names.story.nodes.get(id.index()) {
+            let errors = node.language.check_node(written, self);
+            self.report_all(errors);
+        }
         self.take_codes()
     }
 
@@ -112,7 +141,11 @@ impl<'a> Checker<'a> {
             found.tidy();
             return Err(found);
         }
-        let types = self.variables.iter().map(|variable| variable.kind.unwrap_or(Type::Bool)).collect();
+        let types = self
+            .variables
+            .iter()
+            .map(|it| it.shape.as_ref().map_or(Type::Bool, |shape| shape.kind()))
+            .collect();
         Ok(Checked { types, ..self.checked })
     }
 
@@ -134,7 +167,12 @@ impl<'a> Checker<'a> {
             language: None,
             is_in_option: false,
             depth: 0,
-            untyped: Vec::new(),
+            is_in_loop: false,
+            is_menu_in_loop: false,
+            is_settled: true,
+            read: Vec::new(),
+            fields_read: OnceCell::new(),
+            noise: OnceCell::new(),
             has_met_fault: false,
         }
     }
@@ -142,12 +180,20 @@ impl<'a> Checker<'a> {
     fn declared_values(&mut self) {
         let declarations = self.names.declarations;
         for (name, value) in &declarations.variables {
+            if let Err(refusal) = crate::run::check_value(value) {
+                self.error(
+                    "too-large",
+                    declarations.span_of(name),
+                    refusal.to_string(),
+                    "give it a smaller first value",
+                );
+            }
             let start = self.start_code();
             self.literal(value, Span::default());
             self.end_code();
             self.checked.declared.extend(self.names.global(name).map(|id| (id, start)));
         }
-        for name in &declarations.persistent {
+        for name in declarations.persistent.iter().chain(&declarations.grammar) {
             self.declared_variable(name, "");
         }
     }
@@ -164,7 +210,10 @@ impl<'a> Checker<'a> {
         self.report(Diagnostic::error(code, self.source, span, message).help(help));
     }
 
-    fn report(&mut self, error: Diagnostic) {
+    fn report(&mut self, mut error: Diagnostic) {
+        // A hidden local is named after the expression that it holds.
+        error.message = error.message.replace("`_#", "`");
+        error.help = error.help.map(|help| help.replace("`_#", "`"));
         self.has_met_fault = true;
         self.has_errors |= error.severity == Severity::Error;
         if let Some(found) = &mut self.found {
@@ -205,7 +254,7 @@ impl Facts for Checker<'_> {
     }
 
     fn type_of(&self, expr: &Expr) -> Option<Type> {
-        Checker::new(self.names, self.variables, self.node).value(expr)
+        Checker::new(self.names, self.variables, self.node).value(expr).map(|shape| shape.kind())
     }
 
     fn suggester(&self) -> &Suggester {

@@ -2,21 +2,18 @@
 
 use std::{mem, ptr};
 
-use super::{
-    Checker,
-    exprs::{Left, ONE_TYPE},
-};
+use super::{Checker, exprs::ONE_TYPE, shape::Shape};
 use crate::{
     diagnostic::Diagnostic,
     files::GamePath,
     limits,
-    program::{Code, NodeId},
+    program::{Code, Instr, NodeId},
     source::Span,
     story::{
-        Assignment, Branch, Choice, Expr, Input, Items, Mistake, NodeKind, Statement, StatementKind, Target,
-        Template, Text, Variable,
+        Branch, Choice, Expr, Input, Items, Loop, Mistake, NodeKind, Rounds, Statement, StatementKind,
+        Target, Template, Text, Way,
     },
-    text::Part,
+    text::{Case, Part},
     value::Type,
 };
 
@@ -55,14 +52,30 @@ impl Checker<'_> {
                 self.choice(choice, span, false);
             }
             StatementKind::Set(assignment) => {
-                self.assignment(assignment);
+                let stored = self.stored_by(statement);
+                if assignment.path.is_empty() {
+                    self.store(&assignment.variable, stored.map(|(_, shape)| shape), assignment.value.span);
+                }
+                self.keep_operands(statement, start);
+            }
+            StatementKind::Evaluate { .. } => {
+                self.stored_by(statement);
                 self.keep_operands(statement, start);
             }
             StatementKind::Unset { variable } => {
-                let kind = self.variable(variable).and_then(|id| self.variables[id.index()].kind);
-                self.literal(&kind.unwrap_or(Type::Bool).blank(), span);
+                let shape = self.variable(variable).and_then(|id| self.shape_of(id));
+                match shape.map_or(Type::Bool, |shape| shape.kind()) {
+                    kind @ (Type::List | Type::Record) => self.checked.instrs.push(Instr::Blank(kind)),
+                    kind => _ = self.literal(&kind.blank(), span),
+                }
                 self.keep_operands(statement, start);
             }
+            StatementKind::Loop(rounds) => self.rounds(rounds, Self::statement),
+            StatementKind::LeaveLoop | StatementKind::ContinueLoop if !self.is_in_loop => {
+                let help = "put this inside a loop; a link is picked only once its loop is over";
+                self.error("stray-macro", span, "there is no loop here to leave or go on with", help);
+            }
+            StatementKind::Silently { body } => self.silently(body),
             StatementKind::Input(input) => self.input(input, span),
             StatementKind::If { branches } => self.branches(branches, Self::statement),
             StatementKind::Once { body } => self.block(body),
@@ -72,21 +85,18 @@ impl Checker<'_> {
                 }
             }
             StatementKind::Goto(target) => {
-                // It cannot move the player, and would run the rest of the story unseen.
-                if self.node_kind() == NodeKind::OnLoad {
-                    let error = Diagnostic::error(
-                        "onload",
-                        self.source,
-                        span,
-                        "an `onload` node cannot go to another",
-                    );
-                    let help = "play goes on where it was saved; call the other node instead";
-                    self.explain(Mistake::GotoOnLoad, error.help(help));
-                }
+                self.forbid_goto_on_load(span);
                 self.target(target);
             }
             StatementKind::Call(target) | StatementKind::Include(target) => {
                 self.target(target);
+            }
+            StatementKind::Jump(jump) => {
+                if jump.way == Way::Goto {
+                    self.forbid_goto_on_load(span);
+                }
+                self.value_of_type(&jump.name, Type::Text, "the name of a node", ONE_TYPE);
+                self.keep_operands(statement, start);
             }
             StatementKind::Again if !self.is_in_option => {
                 let error =
@@ -106,8 +116,34 @@ impl Checker<'_> {
             | StatementKind::Break
             | StatementKind::Again
             | StatementKind::Leave
+            | StatementKind::LeaveLoop
+            | StatementKind::ContinueLoop
             | StatementKind::End => {}
+            // Lowering leaves none of these.
+            StatementKind::When { .. } | StatementKind::Widget(_) | StatementKind::LeaveWith { .. } => {}
         }
+    }
+
+    /// It cannot move the player, and would run the rest of the story unseen.
+    fn forbid_goto_on_load(&mut self, span: Span) {
+        if self.node_kind() == NodeKind::OnLoad {
+            let error =
+                Diagnostic::error("onload", self.source, span, "an `onload` node cannot go to another");
+            let help = "play goes on where it was saved; call the other node instead";
+            self.explain(Mistake::GotoOnLoad, error.help(help));
+        }
+    }
+
+    fn rounds(&mut self, Loop { rounds, body }: &Loop, check: fn(&mut Self, &Statement)) {
+        let Rounds::While { start, condition, step } = rounds else { return };
+        self.nested(start, check);
+        if let Some(condition) = condition {
+            self.keep_condition(condition);
+        }
+        let outer = mem::replace(&mut self.is_in_loop, true);
+        self.nested(body, check);
+        self.is_in_loop = outer;
+        self.nested(step, check);
     }
 
     pub(super) fn target(&mut self, target: &Target) -> Option<NodeId> {
@@ -120,17 +156,25 @@ impl Checker<'_> {
 
     fn menu(&mut self, options: &[Statement], span: Span) {
         self.forbid_if_silent("a menu", span);
+        let outer = mem::replace(&mut self.is_menu_in_loop, self.is_in_loop);
         self.nested(options, Self::option);
+        self.is_menu_in_loop = outer;
     }
 
     fn option(&mut self, statement: &Statement) {
-        if let StatementKind::Option(choice) = &statement.kind {
-            self.choice(choice, statement.span, true);
-        } else if let StatementKind::If { branches } = &statement.kind {
-            self.branches(branches, Self::option);
-        } else {
-            let help = "move this before the menu, or into an option";
-            self.error("syntax", statement.span, "a menu holds only options", help);
+        match &statement.kind {
+            StatementKind::Option(choice) => self.choice(choice, statement.span, true),
+            StatementKind::If { branches } => self.branches(branches, Self::option),
+            StatementKind::Loop(rounds) => self.rounds(rounds, Self::option),
+            StatementKind::Call(_) => {
+                self.call_in_menu(statement);
+                self.statement(statement);
+            }
+            kind if kind.can_build_menu() => self.statement(statement),
+            _ => {
+                let help = "move this before the menu, or into an option";
+                self.error("syntax", statement.span, "a menu holds only options", help);
+            }
         }
     }
 
@@ -140,7 +184,9 @@ impl Checker<'_> {
         }
         self.text(&choice.label, span);
         let outer = mem::replace(&mut self.is_in_option, is_option);
+        let was_in_loop = mem::replace(&mut self.is_in_loop, is_option && self.is_menu_in_loop);
         self.block(&choice.body);
+        self.is_in_loop = was_in_loop;
         self.is_in_option = outer;
     }
 
@@ -153,47 +199,13 @@ impl Checker<'_> {
         }
     }
 
-    fn assignment(&mut self, assignment: &Assignment) {
-        let Assignment { variable, operator, value } = assignment;
-        let stored = match *operator {
-            None => self.value(value),
-            Some(operator) => {
-                let left = Left { kind: self.read(variable), span: variable.span };
-                self.operation(left, operator, value)
-            }
-        };
-        self.store(variable, stored, value.span);
-    }
-
     fn input(&mut self, input: &Input, span: Span) {
         self.forbid_if_silent("an input", span);
-        self.store(&input.variable, Some(Type::Text), span);
+        self.store(&input.variable, Some(Shape::of(Type::Text)), span);
         self.text(&input.prompt, span);
         if let Some(default) = &input.default {
             self.text(default, span);
         }
-    }
-
-    /// Reports a value that is not of its variable's type.
-    fn store(&mut self, variable: &Variable, stored: Option<Type>, span: Span) {
-        let Some(id) = self.variable(variable) else { return };
-        let inferred = self.variables[id.index()];
-        let (Some(kind), Some(stored)) = (inferred.kind, stored) else { return };
-        if kind == stored {
-            return;
-        }
-        let message = format!("`{variable}` holds {kind}, but this is {stored}");
-        let error = Diagnostic::error("type", self.source, span, message)
-            .help("a variable keeps one type; use a second variable");
-        let declarations = self.names.declarations;
-        self.report(match inferred.origin {
-            Some((node, span)) => {
-                error.related(&self.names.written(node).source, span, format!("{kind} is stored here"))
-            }
-            None => {
-                error.related(&declarations.source, declarations.span_of(&variable.name), "declared here")
-            }
-        });
     }
 
     fn items(&mut self, items: &Items) {
@@ -246,19 +258,30 @@ impl Checker<'_> {
             };
             next += 1;
             let start = self.start_code();
-            if let Part::If { .. } = part {
-                self.condition(&arg.expr);
-            } else if let Part::Plural { .. } = part {
-                self.value_of_type(&arg.expr, Type::Number, "`plural`", ONE_TYPE);
+            match part {
+                Part::If { .. } => self.condition(&arg.expr),
+                Part::Case { case: Case::Select(_), .. } => _ = self.value(&arg.expr),
+                Part::Case { case, .. } => {
+                    self.value_of_type(&arg.expr, Type::Number, &format!("`{}`", case.tag()), ONE_TYPE);
+                }
+                Part::Number { .. } => self.value_of_type(&arg.expr, Type::Number, "`number`", ONE_TYPE),
+                _ => {
+                    let members = self.shown(arg);
+                    if members > 0 {
+                        self.codes.members.insert(ptr::from_ref(&arg.expr), members);
+                    }
+                }
+            }
+            self.keep_code(&arg.expr, start);
+        }
+        for arg in &template.args[next..] {
+            let start = self.start_code();
+            if template.has_speaker {
+                self.value_of_type(&arg.expr, Type::Text, "a speaker's id", ONE_TYPE);
             } else {
                 self.value(&arg.expr);
             }
             self.keep_code(&arg.expr, start);
-        }
-        for unused in &template.args[next..] {
-            let start = self.start_code();
-            self.value(&unused.expr);
-            self.keep_code(&unused.expr, start);
         }
     }
 

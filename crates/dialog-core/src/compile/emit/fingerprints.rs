@@ -2,7 +2,7 @@
 
 use crate::{
     program::fingerprint::{self, Hasher, Kind},
-    story::{Expr, ExprKind, Items, Operator, Variable},
+    story::{Assignment, Expr, ExprKind, Items, Operator, Variable},
     value::Value,
 };
 
@@ -17,26 +17,43 @@ enum Tag {
     Negate = 7,
     Operator = 8,
     Call = 9,
+    Method = 10,
+    List = 11,
+    Record = 12,
+    Member = 13,
+    Conditional = 14,
 }
 
-/// An assignment, or with no value an `unset`. `$a += 1` and `$a to $a + 1` are the same.
-pub(super) fn set(
-    hasher: &mut Hasher,
-    target: &Variable,
-    operator: Option<Operator>,
-    value: Option<&Expr>,
-) -> u32 {
-    add_variable(hasher, target);
-    if operator.is_some() {
-        add_variable(hasher, target);
+/// An assignment. `$a += 1` and `$a to $a + 1` are the same.
+pub(super) fn set(hasher: &mut Hasher, assignment: &Assignment) -> u32 {
+    add_place(hasher, assignment);
+    if assignment.operator.is_some() {
+        add_place(hasher, assignment);
     }
-    if let Some(value) = value {
-        add_expr(hasher, value);
-    }
-    if let Some(operator) = operator {
+    add_expr(hasher, &assignment.value);
+    if let Some(operator) = assignment.operator {
         add_operator(hasher, operator);
     }
     hasher.finish(Kind::Set)
+}
+
+fn add_place(hasher: &mut Hasher, assignment: &Assignment) {
+    add_variable(hasher, &assignment.variable);
+    for selector in &assignment.path {
+        add_expr(hasher, &selector.key);
+        hasher.tag(Tag::Member as u8);
+    }
+}
+
+pub(super) fn unset(hasher: &mut Hasher, variable: &Variable) -> u32 {
+    add_variable(hasher, variable);
+    hasher.finish(Kind::Set)
+}
+
+/// A statement that is one expression.
+pub(super) fn of_expr(hasher: &mut Hasher, expr: &Expr, kind: Kind) -> u32 {
+    add_expr(hasher, expr);
+    hasher.finish(kind)
 }
 
 pub(super) fn items(hasher: &mut Hasher, items: &Items, give: bool) -> u32 {
@@ -98,6 +115,9 @@ fn add_expr(hasher: &mut Hasher, expr: &Expr) {
             hasher.number(*number);
         }
         ExprKind::Literal(Value::Text(text)) => add_text(hasher, Tag::Text, text),
+        ExprKind::Literal(value @ (Value::List(_) | Value::Record(_))) => {
+            add_text(hasher, Tag::List, &value.to_string())
+        }
         ExprKind::Phrase(text) => add_text(hasher, Tag::Text, text),
         ExprKind::Variable(variable) | ExprKind::Mention(variable) => add_variable(hasher, variable),
         ExprKind::Not(inner) => {
@@ -115,12 +135,35 @@ fn add_expr(hasher: &mut Hasher, expr: &Expr) {
                 add_operator(hasher, *operator);
             }
         }
-        ExprKind::Call(name, args) => {
-            for arg in args {
-                add_expr(hasher, arg);
-            }
-            add_text(hasher, Tag::Call, name);
+        ExprKind::Call(name, args) | ExprKind::Method(name, args) => {
+            expr.operands(|arg| add_expr(hasher, arg));
+            add_text(
+                hasher,
+                if matches!(expr.kind, ExprKind::Call(..)) { Tag::Call } else { Tag::Method },
+                name,
+            );
             hasher.count(args.len() as u32);
+        }
+        ExprKind::List(items) => {
+            expr.operands(|item| add_expr(hasher, item));
+            hasher.tag(Tag::List as u8);
+            hasher.count(items.len() as u32);
+        }
+        ExprKind::Record(fields) => {
+            for (name, value) in fields {
+                add_expr(hasher, value);
+                add_text(hasher, Tag::Record, name);
+            }
+            hasher.tag(Tag::Record as u8);
+            hasher.count(fields.len() as u32);
+        }
+        ExprKind::Member(..) => {
+            expr.operands(|operand| add_expr(hasher, operand));
+            hasher.tag(Tag::Member as u8);
+        }
+        ExprKind::Conditional(_) => {
+            expr.operands(|operand| add_expr(hasher, operand));
+            hasher.tag(Tag::Conditional as u8);
         }
         ExprKind::Implied(left, operator, right) => {
             add_expr(hasher, left);

@@ -2,7 +2,7 @@
 
 use super::{Emitter, LATER, fingerprints};
 use crate::{
-    program::{ChoiceId, ChoiceInfo, Op, OpId, fingerprint::Kind},
+    program::{ChoiceId, ChoiceInfo, Op, OpId, fingerprint::Kind, tables::Extent},
     source::Span,
     story::{Choice, NodeKind, Statement, StatementKind},
 };
@@ -50,13 +50,19 @@ impl<'a> Emitter<'a> {
         needs ^ u32::from(choice.once)
     }
 
-    /// A menu holds only options, and conditions around them.
+    /// A menu holds its options, the conditions and loops around them, and what sets their values.
     fn options(&mut self, options: &'a [Statement], offered: &mut Offered<'a>) {
-        for &Statement { ref kind, span } in options {
-            if let StatementKind::Option(choice) = kind {
-                offered.push((self.offer(choice, span), choice, span));
-            } else if let StatementKind::If { branches } = kind {
-                self.branches(branches, span, |this, body| this.options(body, offered));
+        for statement in options {
+            let span = statement.span;
+            match &statement.kind {
+                StatementKind::Option(choice) => offered.push((self.offer(choice, span), choice, span)),
+                StatementKind::If { branches } => {
+                    self.branches(branches, span, |this, body| this.options(body, offered))
+                }
+                StatementKind::Loop(rounds) => {
+                    self.rounds(rounds, span, |this, body| this.options(body, offered))
+                }
+                _ => self.statement(statement),
             }
         }
     }
@@ -99,7 +105,13 @@ impl<'a> Emitter<'a> {
     fn choice(&mut self, choice: &Choice) -> ChoiceId {
         let label = self.text(&choice.label);
         let needs = choice.needs.as_ref().map(|needs| self.codes.of(needs));
-        self.tables.choices.push(ChoiceInfo { label, needs, once: choice.once, body: LATER });
+        // A `_word` that is only text has no variable.
+        let mut kept: Vec<_> =
+            choice.keeps.iter().filter_map(|it| self.names.variable(it, self.node)).collect();
+        kept.sort_unstable();
+        kept.dedup();
+        let keeps = Extent::extend(&mut self.tables.kept, kept);
+        self.tables.choices.push(ChoiceInfo { label, needs, once: choice.once, body: LATER, keeps });
         ChoiceId::at(self.tables.choices.len() - 1)
     }
 }

@@ -10,10 +10,11 @@ use foldhash::HashMap;
 use super::{
     Names,
     check::{Checked, Codes},
+    destinations::Targets,
 };
 use crate::{
     program::{
-        ChoiceId, CommandId, NodeId, Op, OpId, Program, Scope, SpeakerId, VariableId,
+        ChoiceId, CommandId, NodeId, NodeSetId, Op, OpId, Program, Scope, SpeakerId, VariableId,
         fingerprint::{Hasher, Kind},
         tables::{Details, FileEntry, NodeEntry, RenameEntry, Tables, VariableEntry},
     },
@@ -26,12 +27,15 @@ const LATER: OpId = OpId(0);
 
 pub(super) struct Emitter<'a> {
     names: &'a Names<'a>,
+    targets: &'a Targets<'a>,
     /// Those of what is being emitted.
     codes: Codes,
     tables: Tables,
     sources: Vec<Source>,
     languages: Vec<&'static dyn ScriptLanguage>,
-    speakers: HashMap<&'a str, SpeakerId>,
+    /// By id, and whether that is computed.
+    speakers: HashMap<(&'a str, bool), SpeakerId>,
+    node_sets: HashMap<Vec<NodeId>, NodeSetId>,
     commands: HashMap<&'a str, CommandId>,
     /// The node being emitted, its language and its first option.
     node: NodeId,
@@ -41,13 +45,25 @@ pub(super) struct Emitter<'a> {
     node_content: Vec<u8>,
     /// Where `again` goes.
     menu: Option<OpId>,
+    /// The loops around the statement in hand, outermost first.
+    loops: Vec<LoopExits>,
     hasher: Hasher,
 }
 
+/// The jumps of a loop that have yet to be given their addresses.
+#[derive(Default)]
+struct LoopExits {
+    leaving: Vec<OpId>,
+    continuing: Vec<OpId>,
+}
+
 impl<'a> Emitter<'a> {
-    pub(super) fn new(names: &'a Names<'a>) -> Self {
+    pub(super) fn new(names: &'a Names<'a>, targets: &'a Targets<'a>) -> Self {
         Self {
             names,
+            targets,
+            node_sets: HashMap::default(),
+            loops: Vec::new(),
             codes: Codes::default(),
             tables: Tables { details: vec![Details::default()], ..Tables::default() },
             sources: Vec::new(),
@@ -77,6 +93,10 @@ impl<'a> Emitter<'a> {
             self.tables.names.push(extent);
         }
         self.tables.code = checked.instrs;
+        self.tables.fields = checked.fields;
+        self.tables.fields.sort_unstable();
+        self.tables.fields.dedup();
+        self.declared_speakers();
         self.whole_story();
         Program::new(self.tables, self.sources, &self.languages)
     }
@@ -116,11 +136,19 @@ impl<'a> Emitter<'a> {
         self.block(&node.body);
         self.op(Op::Return, Kind::Return as u32, node.body.last().map_or(node.span, |last| last.span));
         let hash = xxhash_rust::xxh3::xxh3_64(&self.node_content);
-        self.tables.nodes.push(NodeEntry { name, file: self.sources.len() as u32 - 1, first, hash });
-        match node.kind {
-            NodeKind::Init => self.tables.init.push(id),
-            NodeKind::OnLoad => self.tables.onload.push(id),
-            NodeKind::Passage | NodeKind::About | NodeKind::Script | NodeKind::Built => {}
+        let tags = self.tables.add_tags(&node.tags);
+        self.tables.nodes.push(NodeEntry {
+            name,
+            file: self.sources.len() as u32 - 1,
+            first,
+            kind: node.kind,
+            tags,
+            hash,
+        });
+        if node.kind == NodeKind::Init {
+            self.tables.init.push(id);
+        } else if node.kind == NodeKind::OnLoad {
+            self.tables.onload.push(id);
         }
     }
 
@@ -153,6 +181,8 @@ impl<'a> Emitter<'a> {
         let tables = &mut self.tables;
         tables.start = names.story.start_node().and_then(|node| names.node(&node.name));
         tables.init.sort_by_key(|&id| names.written(id).language.init_rank(names.written(id)));
+        tables.init.extend(names.lowered.last_init);
+        tables.grammar = names.declarations.grammar.iter().filter_map(|name| names.global(name)).collect();
         tables.includes_share_visit = names.story.includes_share_visit;
         tables.title = tables.add_str(names.story.title.as_ref().map_or("", |title| &title.text));
         tables.language = tables.add_str(names.declarations.language.as_str());

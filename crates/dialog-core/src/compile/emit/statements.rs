@@ -1,10 +1,13 @@
 //! Emits the ops of statements.
 
-use super::{Emitter, LATER, fingerprints};
+use super::{Emitter, LATER, LoopExits, fingerprints};
 use crate::{
-    program::{CommandId, NodeId, Op, OpId, VariableId, fingerprint::Kind},
+    program::{CommandId, NodeId, NodeSetId, Op, OpId, VariableId, fingerprint::Kind},
     source::Span,
-    story::{Assignment, Branch, Expr, Input, Order, Statement, StatementKind, Target, Text, Variable},
+    story::{
+        Branch, Expr, ExprKind, Input, Loop, Order, Rounds, Statement, StatementKind, Target, Text, Variable,
+        Way,
+    },
 };
 
 impl<'a> Emitter<'a> {
@@ -14,7 +17,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn statement(&mut self, statement: &'a Statement) {
+    pub(super) fn statement(&mut self, statement: &'a Statement) {
         let span = statement.span;
         let (op, fingerprint) = match &statement.kind {
             StatementKind::Line { speaker, text } => self.line(speaker.as_deref(), text),
@@ -28,15 +31,29 @@ impl<'a> Emitter<'a> {
             StatementKind::Option(_) => return self.menu(std::slice::from_ref(statement), span),
             StatementKind::Link(choice) => return self.link(choice, span),
             StatementKind::Set(assignment) => {
-                let Assignment { variable, operator, value } = &**assignment;
-                (
-                    self.set(variable, statement),
-                    fingerprints::set(&mut self.hasher, variable, *operator, Some(value)),
-                )
+                (self.set(&assignment.variable, statement), fingerprints::set(&mut self.hasher, assignment))
+            }
+            StatementKind::Evaluate { value } => {
+                let Some((variable, _)) = value.changed_place() else { return };
+                (self.set(variable, statement), fingerprints::of_expr(&mut self.hasher, value, Kind::Set))
             }
             StatementKind::Unset { variable } => {
-                (self.set(variable, statement), fingerprints::set(&mut self.hasher, variable, None, None))
+                (self.set(variable, statement), fingerprints::unset(&mut self.hasher, variable))
             }
+            StatementKind::Loop(rounds) => return self.rounds(rounds, span, Self::block),
+            StatementKind::LeaveLoop | StatementKind::ContinueLoop => return self.jump_in_loop(statement),
+            StatementKind::Silently { body } => return self.block(body),
+            StatementKind::Jump(jump) => {
+                let op = Op::Enter {
+                    way: jump.way,
+                    name: self.codes.operands_of(statement),
+                    among: self.node_set(statement),
+                };
+                let kind = if jump.way == Way::Goto { Kind::Goto } else { Kind::Call };
+                (op, fingerprints::of_expr(&mut self.hasher, &jump.name, kind))
+            }
+            // Lowering leaves none of these.
+            StatementKind::When { .. } | StatementKind::Widget(_) | StatementKind::LeaveWith { .. } => return,
             StatementKind::Input(input) => self.input(input),
             StatementKind::If { branches } => return self.branches(branches, span, Self::block),
             StatementKind::Once { body } => {
@@ -75,7 +92,7 @@ impl<'a> Emitter<'a> {
         }
         let text = self.text(written);
         let op = match speaker {
-            Some(id) => Op::Say { speaker: self.speaker(id), text },
+            Some(id) => Op::Say { speaker: self.speaker(id, written.computes_speaker()), text },
             None => Op::Narrate { text },
         };
         (op, Kind::Line.fingerprint(&written.key))
@@ -116,13 +133,50 @@ impl<'a> Emitter<'a> {
         self.land(exits);
     }
 
+    /// A loop is laid out as an `if` whose one branch ends by jumping back to the test.
+    pub(super) fn rounds(
+        &mut self,
+        rounds: &'a Loop,
+        span: Span,
+        emit_body: impl FnOnce(&mut Self, &'a [Statement]),
+    ) {
+        let Rounds::While { start, condition, step } = &rounds.rounds else { return };
+        self.block(start);
+        let top = self.here();
+        let test = self.unless(condition.as_ref(), span);
+        self.loops.push(LoopExits::default());
+        emit_body(self, &rounds.body);
+        let exits = self.loops.pop().unwrap_or_default();
+        self.land(exits.continuing);
+        self.block(step);
+        self.op(Op::Jump { to: top }, Kind::Goto.fingerprint("<</for>>"), span);
+        self.land(exits.leaving.into_iter().chain(test));
+    }
+
+    fn jump_in_loop(&mut self, statement: &Statement) {
+        let leaves = statement.kind == StatementKind::LeaveLoop;
+        let fingerprint = Kind::Goto.fingerprint(if leaves { "<<break>>" } else { "<<continue>>" });
+        let jump = self.op(Op::Jump { to: LATER }, fingerprint, statement.span);
+        if let Some(exits) = self.loops.last_mut() {
+            if leaves { exits.leaving.push(jump) } else { exits.continuing.push(jump) }
+        }
+    }
+
+    fn node_set(&mut self, jump: &Statement) -> NodeSetId {
+        *self.node_sets.entry(self.targets.of(jump)).or_insert_with_key(|nodes| {
+            self.tables.node_sets.push(nodes.clone());
+            NodeSetId::at(self.tables.node_sets.len() - 1)
+        })
+    }
+
     /// The test of a condition, if there is one.
     pub(super) fn unless(&mut self, condition: Option<&Expr>, span: Span) -> Option<OpId> {
         let condition = condition?;
         let op = Op::Unless { condition: self.codes.of(condition), to: LATER };
         let fingerprint = fingerprints::condition(&mut self.hasher, condition);
         // An `elseif` has a line of its own. A condition built in Rust has no place at all.
-        let span = if condition.span.start >= span.start { condition.span } else { span };
+        let is_hidden = matches!(&condition.kind, ExprKind::Variable(variable) if variable.is_hidden());
+        let span = if condition.span.start >= span.start && !is_hidden { condition.span } else { span };
         Some(self.op(op, fingerprint, span))
     }
 

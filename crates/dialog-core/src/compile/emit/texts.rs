@@ -1,5 +1,7 @@
 //! Stores texts and speakers in the program's tables.
 
+use std::borrow::Cow;
+
 use super::Emitter;
 use crate::{
     program::{
@@ -7,6 +9,7 @@ use crate::{
         tables::{ArgEntry, Details, Extent, SpeakerEntry, TextEntry},
     },
     story::{Tags, Template, Text},
+    text::Part,
 };
 
 impl<'a> Emitter<'a> {
@@ -35,12 +38,21 @@ impl<'a> Emitter<'a> {
     }
 
     fn template(&mut self, template: &Template, details: &mut Details) {
+        let mut named = Cow::Borrowed(template);
+        for (position, part) in template.parts.iter().enumerate() {
+            if let Part::Value(arg) = *part
+                && let Some(arg) = template.args.get(arg as usize)
+                && !arg.members.is_empty()
+            {
+                named.to_mut().take_members(position, self.codes.members_of(&arg.expr));
+            }
+        }
         let tables = &mut self.tables;
-        details.may_be_empty = template.may_be_empty();
-        details.parts = tables.add_parts(&template.parts);
+        details.may_be_empty = named.may_be_empty();
+        details.parts = tables.add_parts(&named.parts);
         details.args = Extent { start: tables.args.len() as u32, len: template.args.len() as u32 };
-        for arg in &template.args {
-            let name = tables.add_str(&arg.name);
+        for (arg, named) in template.args.iter().zip(&named.args) {
+            let name = tables.add_str(&named.name);
             tables.args.push(ArgEntry { name, code: self.codes.of(&arg.expr) });
         }
     }
@@ -50,6 +62,7 @@ impl<'a> Emitter<'a> {
         details.id = tables.add_str(tags.id.as_deref().unwrap_or_default());
         details.voice = tables.add_str(tags.voice.as_deref().unwrap_or_default());
         details.look = tables.add_str(tags.look.as_deref().unwrap_or_default());
+        details.tags = tables.add_tags(&tags.others);
         details.translations =
             Extent { start: tables.translations.len() as u32, len: tags.translations.len() as u32 };
         for (locale, translation) in &tags.translations {
@@ -58,20 +71,31 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub(super) fn speaker(&mut self, id: &'a str) -> SpeakerId {
-        if let Some(&known) = self.speakers.get(id) {
+    /// A computed id can name any character that the game declares.
+    pub(super) fn declared_speakers(&mut self) {
+        if self.tables.speakers.iter().any(|speaker| speaker.is_computed) {
+            for id in self.names.declarations.characters.keys() {
+                self.speaker(id, false);
+            }
+        }
+    }
+
+    pub(super) fn speaker(&mut self, id: &'a str, is_computed: bool) -> SpeakerId {
+        if let Some(&known) = self.speakers.get(&(id, is_computed)) {
             return known;
         }
-        let character = self.names.declarations.characters.get(id).cloned().unwrap_or_default();
+        let character =
+            self.names.declarations.characters.get(id).filter(|_| !is_computed).cloned().unwrap_or_default();
         let entry = SpeakerEntry {
             id: self.tables.add_str(id),
             name: self.tables.add_str(character.name.as_deref().unwrap_or(id)),
             variable: character.name_variable().and_then(|name| self.names.global(name)),
             color: character.color.map(|color| color.0),
+            is_computed,
         };
         let speaker = SpeakerId::at(self.tables.speakers.len());
         self.tables.speakers.push(entry);
-        self.speakers.insert(id, speaker);
+        self.speakers.insert((id, is_computed), speaker);
         speaker
     }
 }

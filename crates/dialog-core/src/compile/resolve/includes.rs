@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::{
     names::composed,
     program::NodeId,
-    story::{ExprKind, Node, StatementKind, Story, Variable},
+    story::{Node, NodeKind, Story, Way},
 };
 
 /// The locals that cross includes. Each is said to belong to one of the nodes that share it.
@@ -13,6 +13,8 @@ use crate::{
 pub struct SharedLocals<'a> {
     /// By a node and a local's name.
     pub(super) owners: HashMap<(NodeId, &'a str), NodeId>,
+    /// Those that a widget uses, by their owners.
+    of_widgets: HashSet<(NodeId, &'a str)>,
 }
 
 impl SharedLocals<'_> {
@@ -20,12 +22,22 @@ impl SharedLocals<'_> {
     pub fn owner(&self, node: usize, name: &str) -> usize {
         self.owners.get(&(NodeId::at(node), name)).map_or(node, |owner| owner.index())
     }
+
+    pub(super) fn is_used_by_widget(&self, owner: NodeId, name: &str) -> bool {
+        self.of_widgets.contains(&(owner, name))
+    }
 }
 
 impl Story {
     /// Which locals of different nodes are one variable, for a tool that follows them.
     pub fn shared_locals(&self) -> SharedLocals<'_> {
-        Includes::new(self).shared_locals(self)
+        let nodes: Vec<_> = self.nodes.iter().collect();
+        let mut computed = Vec::new();
+        if self.includes_share_visit {
+            let destinations = self.destinations(&Default::default());
+            computed.extend(destinations.includes().map(|(from, to)| (NodeId::at(from), NodeId::at(to))));
+        }
+        Includes::new(self, &nodes, &computed).shared_locals(&nodes)
     }
 }
 
@@ -34,21 +46,32 @@ impl Story {
 pub(super) struct Includes(HashMap<NodeId, Vec<NodeId>>);
 
 impl Includes {
-    pub(super) fn new(story: &Story) -> Self {
+    /// `computed` has each node with one that it includes by a computed name.
+    pub(super) fn new(story: &Story, nodes: &[&Node], computed: &[(NodeId, NodeId)]) -> Self {
         if !story.includes_share_visit {
             return Self::default();
         }
         let mut by_name = HashMap::<_, Vec<NodeId>>::default();
-        for (index, node) in story.nodes.iter().enumerate() {
+        let mut passages = Vec::new();
+        for (index, node) in nodes.iter().enumerate() {
+            passages.extend((node.kind == NodeKind::Passage).then_some(NodeId::at(index)));
             node.walk(|statement| {
-                if let StatementKind::Include(target) = &statement.kind {
+                if statement.kind.way() == Some(Way::Include)
+                    && let Some(target) = statement.target()
+                {
                     by_name.entry(composed(&target.node)).or_default().push(NodeId::at(index));
                 }
             });
         }
-        let mut includers = HashMap::default();
-        for (index, node) in story.nodes.iter().enumerate() {
+        let mut includers = HashMap::<NodeId, Vec<NodeId>>::default();
+        for (index, node) in nodes.iter().enumerate() {
             includers.extend(by_name.remove(&composed(&node.name)).map(|all| (NodeId::at(index), all)));
+            if matches!(node.kind, NodeKind::Header | NodeKind::Footer) {
+                includers.entry(NodeId::at(index)).or_default().extend(&passages);
+            }
+        }
+        for &(includer, included) in computed {
+            includers.entry(included).or_default().push(includer);
         }
         Self(includers)
     }
@@ -61,13 +84,13 @@ impl Includes {
     ///
     /// If `Hall` includes `Lamp` and `Door`, their `_n` is one, even if `Hall` has none. If `Yard` includes `Door`
     /// too, so is its `_n`. But the `_word` of `Hall` and of `Yard` are two, unless `Door` has one.
-    pub(super) fn shared_locals<'a>(&self, story: &'a Story) -> SharedLocals<'a> {
-        let mut owners = HashMap::default();
+    pub(super) fn shared_locals<'a>(&self, nodes: &[&'a Node]) -> SharedLocals<'a> {
+        let mut shared = SharedLocals::default();
         if self.0.is_empty() {
-            return SharedLocals { owners };
+            return shared;
         }
         let mut users = HashMap::<&str, Vec<NodeId>>::default();
-        for (index, node) in story.nodes.iter().enumerate() {
+        for (index, node) in nodes.iter().enumerate() {
             for name in locals(node) {
                 users.entry(name).or_default().push(NodeId::at(index));
             }
@@ -81,12 +104,15 @@ impl Includes {
                     let Some(next) = neighbours.remove(&node) else { continue };
                     pending.extend(next);
                     if users.binary_search(&node).is_ok() {
-                        owners.insert((node, name), owner);
+                        shared.owners.insert((node, name), owner);
+                        if nodes[node.index()].kind == NodeKind::Widget {
+                            shared.of_widgets.insert((owner, name));
+                        }
                     }
                 }
             }
         }
-        SharedLocals { owners }
+        shared
     }
 
     /// Each include that leads to these nodes, directly or not, listed at both its ends.
@@ -107,25 +133,18 @@ impl Includes {
     }
 }
 
-/// The names of the locals that a writer has used in a node.
-fn locals<'a>(node: &'a Node) -> HashSet<&'a str> {
+/// The names of the locals that a writer has used in a node. A widget's parameters are its own.
+fn locals(node: &Node) -> HashSet<&str> {
     let mut names = HashSet::default();
-    let mut add = |variable: &'a Variable| {
-        if variable.local && !variable.is_hidden() {
-            names.insert(variable.name.as_str());
-        }
-    };
-    node.walk(|statement| {
-        if let Some(variable) = statement.changed_variable() {
-            add(variable);
-        }
-        statement.expressions(|expr| {
-            expr.walk(&mut |term| {
-                if let ExprKind::Variable(variable) | ExprKind::Mention(variable) = &term.kind {
-                    add(variable);
-                }
-            });
+    for statement in &node.body {
+        statement.variables(&mut |variable| {
+            if variable.local && !variable.is_hidden() {
+                names.insert(variable.name.as_str());
+            }
         });
-    });
+    }
+    for parameter in node.parameters.variables() {
+        names.remove(parameter.name.as_str());
+    }
     names
 }

@@ -22,7 +22,7 @@ use crate::{
     parse::Format,
     project::{Project, Script},
     source::{Source, Span},
-    story::{Located, Node, NodeKind, ScriptLanguage, Story, Term, Text},
+    story::{Located, Node, NodeKind, Parameters, ScriptLanguage, Story, Term, Text},
 };
 
 /// Puts the story that was compiled in place of the one that `project` parsed from the pack's scripts.
@@ -107,6 +107,7 @@ impl<'a> Reader<'a> {
                 tags: as_parsed.map(|node| node.tags.clone()).unwrap_or_default(),
                 source: script.source.clone(),
                 span: as_parsed.map(|node| node.span).unwrap_or_default(),
+                parameters: Parameters::Named(Vec::new()),
                 body: self.block(entry.first, tables.ops.len() as u32)?.statements,
             });
         }

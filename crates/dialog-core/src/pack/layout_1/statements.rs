@@ -175,7 +175,7 @@ impl Reader<'_> {
             None => None,
         };
         let body = self.block(entry.body, limit)?.statements;
-        Some(Box::new(Choice { label, condition: None, needs, once: entry.once, body }))
+        Some(Box::new(Choice { label, condition: None, needs, once: entry.once, keeps: Vec::new(), body }))
     }
 
     fn target(&self, node: u32) -> Option<Target> {

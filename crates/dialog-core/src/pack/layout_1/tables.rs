@@ -6,10 +6,10 @@
 use bitcode::Decode;
 
 use crate::{
+    locale::PluralCategory,
     program::tables::Extent,
     story::{Operator, Order},
-    text::Part,
-    value::Type,
+    text::{Mark, MarkKind},
 };
 
 /// Each `u32` that names something is its position in its table.
@@ -24,7 +24,7 @@ pub(super) struct Tables {
     pub files: Vec<File>,
     pub texts: Vec<Text>,
     pub details: Vec<Details>,
-    pub parts: Vec<Part<Extent>>,
+    pub parts: Vec<Part>,
     pub args: Vec<Argument>,
     pub translations: Vec<(Extent, Extent)>,
     pub code: Vec<Instr>,
@@ -107,6 +107,26 @@ pub(super) enum Function {
     Floor,
     Has,
     Count,
+}
+
+#[derive(Clone, Copy, Decode)]
+pub(super) enum Type {
+    Bool,
+    Number,
+    Text,
+}
+
+#[derive(Clone, Copy, Decode)]
+pub(super) enum Part {
+    Text(Extent),
+    Value(u32),
+    Open(Mark<Extent>),
+    Close(MarkKind),
+    Pause(f32),
+    If { arg: u32, skip: u32 },
+    Plural { arg: u32, category: PluralCategory, skip: u32 },
+    EndBranch { skip: u32 },
+    EndCase { skip: u32 },
 }
 
 #[derive(Decode)]

@@ -4,12 +4,13 @@ use ecow::EcoString;
 
 use super::{
     Reader,
-    tables::{Details, Syntax},
+    tables::{self, Details, Syntax},
 };
 use crate::{
     pack::validate::part_is_valid,
     program::tables::Extent,
     story::{Argument, Tags, Template, Text},
+    text::{Case, Part},
 };
 
 impl Reader<'_> {
@@ -32,13 +33,14 @@ impl Reader<'_> {
         let tables = self.tables;
         let mut template = Template::default();
         for part in details.parts.of(&tables.parts) {
-            if !part_is_valid(part) {
+            let part = as_today(*part);
+            if !part_is_valid(&part) {
                 return None;
             }
             template.parts.push(part.map(|&words| tables.str(words).unwrap_or_default().into()));
         }
         for arg in details.args.of(&tables.args) {
-            template.args.push(Argument { name: tables.str(arg.name)?.into(), expr: self.expr(arg.code)? });
+            template.args.push(Argument::named(tables.str(arg.name)?, self.expr(arg.code)?));
         }
         Some(template)
     }
@@ -50,6 +52,28 @@ impl Reader<'_> {
         for &(language, translation) in details.translations.of(&tables.translations) {
             translations.push((tables.str(language)?.parse().ok()?, tables.str(translation)?.into()));
         }
-        Some(Tags { id: tag(details.id), voice: tag(details.voice), look: tag(details.look), translations })
+        Some(Tags {
+            id: tag(details.id),
+            voice: tag(details.voice),
+            look: tag(details.look),
+            others: Vec::new(),
+            translations,
+        })
+    }
+}
+
+fn as_today(part: tables::Part) -> Part<Extent> {
+    match part {
+        tables::Part::Text(words) => Part::Text(words),
+        tables::Part::Value(arg) => Part::Value(arg),
+        tables::Part::Open(mark) => Part::Open(mark),
+        tables::Part::Close(kind) => Part::Close(kind),
+        tables::Part::Pause(seconds) => Part::Pause(seconds),
+        tables::Part::If { arg, skip } => Part::If { arg, skip },
+        tables::Part::Plural { arg, category, skip } => {
+            Part::Case { arg, case: Case::Plural(category), skip }
+        }
+        tables::Part::EndBranch { skip } => Part::EndBranch { skip },
+        tables::Part::EndCase { skip } => Part::EndCase { skip },
     }
 }

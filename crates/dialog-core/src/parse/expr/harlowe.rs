@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::{ExprParser, tokens::operator};
 use crate::{
     parse::scan::consumed,
+    program::{Builtin, Meaning, builtins::HISTORY},
     story::{Expr, ExprKind, Operator, StatementKind, VISITED, Variable},
     value::Value,
 };
@@ -97,6 +98,7 @@ fn is_condition(expr: &Expr) -> bool {
         ExprKind::Literal(Value::Bool(_)) | ExprKind::Not(_) => true,
         ExprKind::Chain(_, rest) => rest.iter().any(|(it, _)| it.precedence() < Operator::Add.precedence()),
         ExprKind::Call(name, args) => name == VISITED && !args.is_empty(),
+        ExprKind::Method(name, _) => name == "includes",
         _ => false,
     }
 }
@@ -107,10 +109,16 @@ pub(super) fn is_repeatable(expr: &Expr) -> bool {
     let mut is_steady = true;
     expr.walk(&mut |term| {
         terms += 1;
-        if let ExprKind::Call(name, _) = &term.kind {
-            is_steady &=
-                matches!(name.as_str(), VISITED | "count" | "has" | "min" | "max" | "round" | "floor");
-        }
+        let builtin = match &term.kind {
+            ExprKind::Call(name, _) => Builtin::named(name),
+            ExprKind::Method(name, _) => Builtin::method(name),
+            _ => return,
+        };
+        is_steady &= builtin.is_some_and(|builtin| match builtin.meaning {
+            Meaning::Computed(function) => !function.rolls(),
+            Meaning::Visits | Meaning::Passage | Meaning::Previous => true,
+            Meaning::Added | Meaning::Received => builtin.name == HISTORY,
+        });
     });
     is_steady && terms <= LONGEST_IT
 }
@@ -138,7 +146,7 @@ fn chain(operator: Operator, values: impl IntoIterator<Item = Expr>) -> Option<E
 /// The assignments of one `(set:)`, which works out every value before it changes anything. A value that an earlier
 /// assignment would change is first parked in a hidden local. Harlowe reads a lone variable late, so that stays.
 pub(in crate::parse) fn assign_together(mut assignments: Vec<StatementKind>) -> Vec<StatementKind> {
-    if assignments.len() < 2 {
+    if assignments.len() < 2 || assignments.iter().any(|it| matches!(it, StatementKind::Input(_))) {
         return assignments;
     }
     let mut statements = Vec::new();
@@ -147,7 +155,10 @@ pub(in crate::parse) fn assign_together(mut assignments: Vec<StatementKind>) -> 
     for statement in &mut assignments {
         let StatementKind::Set(set) = statement else { continue };
         let value = match set.operator {
-            Some(operator) => Expr::from(set.variable.clone()).then(operator, set.value.clone()),
+            Some(operator) => {
+                let place = set.path.iter().cloned().fold(Expr::from(set.variable.clone()), Expr::select);
+                place.then(operator, set.value.clone())
+            }
             None => set.value.clone(),
         };
         let mut reads_changed = false;

@@ -1,14 +1,17 @@
 //! Expressions and assignments, in SugarCube's spelling and Harlowe's.
 
 mod assignments;
+mod collections;
 mod harlowe;
+mod harlowe_data;
+mod rounds;
 mod tokens;
 
 use std::{borrow::Cow, str::FromStr};
 
 use winnow::{
     Parser,
-    combinator::{alt, delimited},
+    combinator::{alt, delimited, not},
     error::EmptyError,
     token::one_of,
 };
@@ -28,15 +31,11 @@ use crate::{
     names::composed,
     parse::Syntax,
     source::{Source, Span},
-    story::{Expr, ExprKind, Operator, VISITED, Variable},
+    story::{Expr, ExprKind, Operator, StatementKind, VISITED, Variable},
     value::Value,
 };
 
-const NO_CODE: &str =
-    "values are true or false, numbers and text; there is no JavaScript, and no arrays or objects";
-
-/// The macros of Harlowe's that are functions here.
-const HARLOWE_FUNCTIONS: [&str; 7] = ["random", "either", "min", "max", "round", "floor", "visited"];
+const NO_CODE: &str = "there is no JavaScript; keep data in lists and records, and logic in widgets";
 
 /// Reads the inside of one macro. Each method returns `None` once it has reported a fault.
 pub(super) struct ExprParser<'s, 'r> {
@@ -45,12 +44,14 @@ pub(super) struct ExprParser<'s, 'r> {
     syntax: Syntax,
     /// What Harlowe's `it` stands for: the variable being set, or the left side of the latest comparison.
     it: Option<Expr>,
+    /// The inputs that Harlowe's `(prompt:)`s stand for, where statements can come before the expression.
+    prompts: Option<Vec<StatementKind>>,
     depth: usize,
 }
 
 impl<'s, 'r> ExprParser<'s, 'r> {
     pub(super) fn new(input: &'s str, syntax: Syntax, report: &'r mut Reporter<'s>) -> Self {
-        Self { rest: input.trim(), report, syntax, it: None, depth: 0 }
+        Self { rest: input.trim(), report, syntax, it: None, prompts: None, depth: 0 }
     }
 
     fn is_harlowe(&self) -> bool {
@@ -65,9 +66,43 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         if self.expect_end() { expr } else { unreadable }
     }
 
+    /// A slice of a source as one expression, if it is one. Nothing is reported.
+    pub(super) fn trial(input: &str, syntax: Syntax, source: &Source) -> Option<Expr> {
+        let mut report = Reporter::new(source);
+        let expr = ExprParser::new(source.slice(report.span(input)), syntax, &mut report).expression();
+        Some(expr).filter(|_| !report.diagnostics.has_errors())
+    }
+
     /// A value with all its operators.
     fn value(&mut self) -> Option<Expr> {
-        if self.is_harlowe() { self.harlowe_value() } else { self.chain(0) }
+        if self.is_harlowe() {
+            return self.harlowe_value();
+        }
+        let condition = self.chain(0)?;
+        if self.rest.is_empty() || self.token(('?', not(one_of(['?', '.'])))).is_none() {
+            return Some(condition);
+        }
+        let then = self.nested(Self::value)?;
+        if self.token(':').is_none() {
+            self.report_expected("`:`");
+            return None;
+        }
+        let otherwise = self.nested(Self::value)?;
+        let span = condition.span.to(otherwise.span);
+        Some(Expr { kind: ExprKind::Conditional(Box::new([condition, then, otherwise])), span })
+    }
+
+    /// Reads something that stands one level deeper.
+    #[inline]
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.depth > limits::NESTING {
+            self.report.too_deep(first_word(self.rest.trim_start()), "expressions are");
+            return None;
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
     }
 
     /// A value with those of its operators that bind more tightly than `above`.
@@ -82,6 +117,13 @@ impl<'s, 'r> ExprParser<'s, 'r> {
             let before = self.rest;
             if before.is_empty() {
                 return Some(left);
+            }
+            if self.is_harlowe()
+                && above < Operator::Equal.precedence()
+                && let Some(membership) = self.token(harlowe_data::membership)
+            {
+                let right = self.chain(Operator::Less.precedence())?;
+                return self.nested(|this| this.chain_from(membership.of(left, right), above));
             }
             let Some(operator) = self.token(operator).filter(|operator| operator.precedence() > above) else {
                 self.rest = before;
@@ -108,20 +150,19 @@ impl<'s, 'r> ExprParser<'s, 'r> {
     fn unary(&mut self) -> Option<Expr> {
         self.rest = self.rest.trim_start();
         let start = self.rest;
-        if self.depth > limits::NESTING {
-            self.report.too_deep(first_word(start), "expressions are");
-            return None;
-        }
-        self.depth += 1;
-        let kind = self.operand();
-        self.depth -= 1;
-        Some(Expr { kind: kind?, span: self.report.span(consumed(start, self.rest)) })
+        let kind = self.nested(Self::operand)?;
+        self.with_members(Expr { kind, span: self.report.span(consumed(start, self.rest)) }, start)
     }
 
     fn operand(&mut self) -> Option<ExprKind> {
         let start = self.rest;
         if let Some(variable) = self.variable() {
             return Some(ExprKind::Variable(variable));
+        }
+        if self.is_harlowe()
+            && let Some(key) = self.key_before_of()
+        {
+            return Some(harlowe_data::select(self.unary()?, key).kind);
         }
         if let Some(digits) = self.token(digits) {
             return self.number(digits);
@@ -140,8 +181,14 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         }
         if self.token('(').is_some() {
             let inner = self.value()?;
-            self.close(start)?;
+            self.close(')', start)?;
             return Some(inner.kind);
+        }
+        if !self.is_harlowe() && self.token('[').is_some() {
+            return Some(ExprKind::List(self.values_until(']', start)?));
+        }
+        if !self.is_harlowe() && self.token('{').is_some() {
+            return self.record(start);
         }
         // Harlowe leaves out `it` in `$n > 1 and < 9`.
         if self.is_harlowe() && scan::peek(start, operator).is_some_and(Operator::compares) {
@@ -185,15 +232,6 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         Some(ExprKind::Negate(Box::new(inner)))
     }
 
-    /// What follows the `(name:` at `start`.
-    fn macro_call(&mut self, name: &'s str, start: &'s str) -> Option<ExprKind> {
-        if self.is_harlowe() && HARLOWE_FUNCTIONS.iter().any(|it| it.eq_ignore_ascii_case(name)) {
-            return self.call(name);
-        }
-        self.report.unsupported(consumed(start, self.rest), format_args!("the macro `({name}:)`"), NO_CODE);
-        None
-    }
-
     /// The value that starts with a bare word: a keyword, or a call.
     fn named(&mut self, name: &'s str) -> Option<ExprKind> {
         match name {
@@ -203,6 +241,11 @@ impl<'s, 'r> ExprParser<'s, 'r> {
                 return Some(ExprKind::Call(VISITED.into(), Vec::new()));
             }
             "it" if self.is_harlowe() => return self.it(name),
+            "its" if self.is_harlowe() => {
+                let it = Expr { kind: self.it(name)?, span: self.report.span(name) };
+                return Some(harlowe_data::select(it, self.harlowe_key()?).kind);
+            }
+            "Math" | "Object" if self.rest.starts_with('.') => return self.library_member(name),
             "def" | "ndef" | "null" | "undefined" => {
                 let help = "every variable has a value: it is false, 0 or \"\" until it is set";
                 self.report.unsupported(name, format_args!("`{name}`"), help);
@@ -243,14 +286,7 @@ impl<'s, 'r> ExprParser<'s, 'r> {
     }
 
     fn call(&mut self, name: &'s str) -> Option<ExprKind> {
-        let mut args = Vec::new();
-        while !self.rest.trim_start().starts_with(')') {
-            args.push(self.value()?);
-            if self.token(one_of([',', '，'])).is_none() {
-                break;
-            }
-        }
-        self.close(name)?;
+        let mut args = self.values_until(')', name)?;
         if let ("has" | "count" | VISITED, [named]) = (name, args.as_mut_slice()) {
             compose_name(named);
         }
@@ -262,25 +298,44 @@ impl<'s, 'r> ExprParser<'s, 'r> {
                 self.report.error("syntax", name, "`_()` takes one text in quotes", "write `_(\"text\")`");
                 None
             }
-            _ if self.is_harlowe() && name.starts_with(char::is_uppercase) => {
-                Some(ExprKind::Call(name.to_lowercase().into(), args))
-            }
             _ => Some(ExprKind::Call(name.into(), args)),
         }
     }
 
-    fn close(&mut self, opening: &'s str) -> Option<()> {
+    /// Values with commas between them, and the bracket after them.
+    fn values_until(&mut self, closer: char, opening: &'s str) -> Option<Vec<Expr>> {
+        let mut values = Vec::new();
+        self.items_until(closer, opening, |this| {
+            values.push(this.value()?);
+            Some(())
+        })?;
+        Some(values)
+    }
+
+    fn items_until(
+        &mut self,
+        closer: char,
+        opening: &'s str,
+        mut item: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        while !self.rest.trim_start().starts_with(closer) {
+            item(self)?;
+            if self.token(one_of([',', '，'])).is_none() {
+                break;
+            }
+        }
+        self.close(closer, opening)
+    }
+
+    fn close(&mut self, closer: char, opening: &'s str) -> Option<()> {
         if self.rest.trim().is_empty() {
-            self.report.error(
-                "unclosed",
-                first_word(opening),
-                "this parenthesis is never closed",
-                "add a `)`",
-            );
+            let message =
+                format!("this {} is never closed", if closer == ')' { "parenthesis" } else { "bracket" });
+            self.report.error("unclosed", first_word(opening), message, format!("add a `{closer}`"));
             return None;
         }
-        if self.token(')').is_none() {
-            self.report_expected("`)`");
+        if self.token(closer).is_none() {
+            self.report_expected(&format!("`{closer}`"));
             return None;
         }
         Some(())
@@ -302,9 +357,7 @@ impl<'s, 'r> ExprParser<'s, 'r> {
 
     fn report_expected(&mut self, what: &str) {
         let found = first_word(self.rest.trim_start());
-        if found.starts_with(['[', '{']) || found.starts_with("contains") || found.starts_with("'s") {
-            self.report.unsupported(found, "an array or object", NO_CODE);
-        } else if found.starts_with(['.', '?']) {
+        if found.starts_with(['.', '?']) || found.starts_with("=>") {
             self.report.unsupported(found, "JavaScript", NO_CODE);
         } else if found.is_empty() {
             self.report.error("syntax", found, format!("expected {what} here"), "finish the expression");

@@ -1,6 +1,6 @@
 //! Turns the tokens of one shown line into its catalog key and its template.
 
-use super::{InlineIf, Kind, Plural, Token};
+use super::{Cases, InlineIf, Kind, Token};
 use crate::{
     limits,
     parse::Reporter,
@@ -79,7 +79,8 @@ impl Composer<'_, '_> {
                 Kind::Value(value) => self.builder.value((**value).clone()),
                 Kind::Count => self.builder.count(),
                 Kind::Link(link) => self.tokens(&link.label),
-                Kind::Plural(plural) => self.plural(plural),
+                Kind::Number(number, decimals) => self.builder.number((**number).clone(), *decimals),
+                Kind::Cases(cases) => self.cases(cases),
                 Kind::If(inline) => self.branches(inline),
                 Kind::Do(_) | Kind::Decoration | Kind::Block(_) => {}
             }
@@ -103,10 +104,10 @@ impl Composer<'_, '_> {
         self.builder.close(kind);
     }
 
-    fn plural(&mut self, plural: &Plural<'_>) {
-        self.builder.begin_plural(plural.number.clone());
-        for (category, tokens) in &plural.cases {
-            self.builder.case(*category);
+    fn cases(&mut self, Cases { subject, cases }: &Cases<'_>) {
+        self.builder.begin_cases(subject.clone());
+        for (case, tokens) in cases {
+            self.builder.case(case.clone());
             self.tokens(tokens);
         }
         self.builder.end();

@@ -8,10 +8,11 @@ use winnow::{
 };
 
 use super::{
-    Block, BlockKind, Kind, Lexer, Link, Setting,
-    harlowe_names::{OTHERS, RUN, advice, head, is_decorative, style},
+    Block, BlockKind, Destination, Kind, Lexer, Link, Purpose, Setting, Token,
+    harlowe_names::{OTHERS, RUN, SHOWN, advice, head, is_decorative, style},
     markup,
     named_hooks::{self, NameTag},
+    twine_macros::delay,
 };
 use crate::{
     limits,
@@ -21,7 +22,7 @@ use crate::{
         scan::{self, eat},
     },
     source::Span,
-    story::{Expr, StatementKind, Target, Variable},
+    story::{Expr, Variable, Way},
     text::MarkKind,
 };
 
@@ -39,14 +40,17 @@ impl<'s> Hook<'s> {
         Self { opening, changes, awaits_else: false }
     }
 
-    fn is_condition(&self) -> bool {
-        self.changes.iter().any(|change| matches!(change, Change::Condition))
+    /// Whether it is a block, rather than only a style.
+    fn is_block(&self) -> bool {
+        self.changes.iter().any(|change| matches!(change, Change::Condition | Change::Block(_)))
     }
 }
 
 /// What a macro does to its hook.
 enum Change {
     Condition,
+    /// A link, a loop or a wait.
+    Block(BlockKind),
     Style(MarkKind),
     Nothing,
 }
@@ -72,8 +76,9 @@ impl<'s> Lexer<'s, '_> {
         let written = scan::consumed(start, self.rest);
 
         let kind = match name.as_str() {
-            "set" => {
-                let assignments = ExprParser::new(args, Syntax::Harlowe, self.report).assignments();
+            "set" | "put" => {
+                let parser = ExprParser::new(args, Syntax::Harlowe, self.report);
+                let assignments = if name == "set" { parser.assignments() } else { parser.puts() };
                 self.report_stored_markup(&assignments);
                 self.tokens.extend(
                     expr::assign_together(assignments).into_iter().map(|it| Kind::Do(it).at(written)),
@@ -84,13 +89,13 @@ impl<'s> Lexer<'s, '_> {
                 let value = self.harlowe_expression(args);
                 Some(self.printed(value))
             }
-            "either" | "random" => {
+            _ if SHOWN.contains(&name.as_str()) => {
                 let value = self.harlowe_expression(written);
                 Some(self.printed(value))
             }
-            "display" => self.harlowe_target(args).map(StatementKind::Include).map(Kind::Do),
-            "goto" => self.harlowe_target(args).map(StatementKind::Goto).map(Kind::Do),
-            "linkgoto" if self.setting == Setting::Passage => self.link_goto(args),
+            "display" => Some(Kind::Do(self.harlowe_target(args).entered_by(Way::Include))),
+            "goto" => Some(Kind::Do(self.harlowe_target(args).entered_by(Way::Goto))),
+            "linkgoto" if self.setting == Setting::Passage => Some(self.link_goto(args)),
             _ => {
                 self.rest = start;
                 return self.changers();
@@ -211,6 +216,18 @@ impl<'s> Lexer<'s, '_> {
             }
             "elseif" => Block::Else(Some(self.harlowe_expression(args))),
             "else" => Block::Else(None),
+            "for" | "loop" => {
+                let rounds = ExprParser::new(args, Syntax::Harlowe, self.report).rounds();
+                return (Kind::Block(Block::For(Box::new(rounds))), Change::Block(BlockKind::For));
+            }
+            "link" | "linkreplace" | "linkreveal" | "linkappend" => {
+                let link =
+                    Link { label: self.harlowe_label(args), purpose: Purpose::Reveal, ..Link::default() };
+                return (Kind::Block(Block::Link(Box::new(link))), Change::Block(BlockKind::Link));
+            }
+            "after" if let Some(seconds) = delay(args.split(',').next().unwrap_or(args)) => {
+                return (Kind::Block(Block::Timed(seconds)), Change::Block(BlockKind::Timed));
+            }
             _ => {
                 let Some(mark) = style(name, args) else { return (Kind::Decoration, Change::Nothing) };
                 let change = Change::Style(mark.kind());
@@ -259,11 +276,15 @@ impl<'s> Lexer<'s, '_> {
         self.emit_since(start, kind);
         if is_link {
             self.link();
-        } else if hook.is_condition() {
+        } else if hook.is_block() {
             self.report.error(
                 "syntax",
                 hook.opening,
-                "this condition has no hook",
+                if hook.changes.iter().any(|it| matches!(it, Change::Condition)) {
+                    "this condition has no hook"
+                } else {
+                    "this macro has no hook"
+                },
                 "put what it guards in `[…]` right after it",
             );
         }
@@ -296,6 +317,7 @@ impl<'s> Lexer<'s, '_> {
             let length = if index == outermost { bracket } else { 0 };
             match change {
                 Change::Nothing => self.emit(length, Kind::Decoration),
+                Change::Block(kind) => self.emit(length, Kind::Block(Block::End(kind))),
                 Change::Style(kind) => self.emit(length, Kind::Close(kind)),
                 Change::Condition => {
                     let start = self.rest;
@@ -336,35 +358,35 @@ impl<'s> Lexer<'s, '_> {
     /// Reports the hooks that the passage leaves open.
     pub(super) fn close_hooks(&mut self) {
         for hook in std::mem::take(&mut self.hooks) {
-            // An open condition is reported as an open block.
-            if !hook.changes.is_empty() && !hook.is_condition() {
+            // One that is a block is reported as such.
+            if !hook.changes.is_empty() && !hook.is_block() {
                 self.report.error("unclosed", hook.opening, "this hook is never closed", "end it with `]`");
             }
         }
     }
 
-    fn harlowe_target(&mut self, args: &'s str) -> Option<Target> {
+    fn harlowe_target(&mut self, args: &'s str) -> Destination {
         match scan::quoted.parse(args.trim()) {
-            Ok(name) => Some(self.target(name)),
-            Err(_) => self.computed_target(args),
+            Ok(name) => Destination::Named(self.target(name)),
+            Err(_) => Destination::Computed(self.harlowe_expression(args)),
         }
     }
 
-    fn link_goto(&mut self, args: &'s str) -> Option<Kind<'s>> {
-        let mut rest = args.trim();
-        let Some(label) = eat(&mut rest, scan::quoted) else {
-            self.computed_target(args);
-            return None;
-        };
-        let target = match rest.trim_start().strip_prefix(',') {
-            Some(target) => self.harlowe_target(target)?,
-            None => self.harlowe_target(args)?,
-        };
-        Some(Kind::Link(Box::new(Link {
-            label: self.nested(label, Setting::Quoted),
-            body: Vec::new(),
-            target: Some(target),
-        })))
+    fn harlowe_label(&mut self, args: &'s str) -> Vec<Token<'s>> {
+        match scan::quoted.parse(args.trim()) {
+            Ok(label) => self.nested(label, Setting::Quoted),
+            Err(_) => vec![Kind::value(self.harlowe_expression(args)).at(args.trim())],
+        }
+    }
+
+    fn link_goto(&mut self, args: &'s str) -> Kind<'s> {
+        // The label ends at the first comma that has a whole value before it.
+        let is_whole =
+            |at: &usize| ExprParser::trial(&args[..*at], Syntax::Harlowe, self.report.source).is_some();
+        let comma = args.match_indices(',').map(|(at, _)| at).take(64).find(is_whole);
+        let (label, target) = comma.map_or((args, args), |at| (&args[..at], &args[at + 1..]));
+        let target = Some(self.harlowe_target(target));
+        Kind::Link(Box::new(Link { label: self.harlowe_label(label), target, ..Link::default() }))
     }
 }
 

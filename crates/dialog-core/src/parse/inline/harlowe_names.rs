@@ -11,7 +11,27 @@ use crate::{
 pub(super) const RUN: &[&str] =
     &["set", "if", "elseif", "else", "unless", "print", "display", "goto", "linkgoto"];
 
-/// Common macros that do not run here, by the start of their names. They are known in a story of any format.
+/// The macros whose value is shown where they stand in a line.
+pub(super) const SHOWN: &[&str] = &[
+    "either",
+    "random",
+    "cond",
+    "count",
+    "joined",
+    "lowercase",
+    "max",
+    "min",
+    "round",
+    "floor",
+    "ceil",
+    "abs",
+    "str",
+    "string",
+    "text",
+    "uppercase",
+    "upperfirst",
+];
+/// Other common macros, by the start of their names. They are known in a story of any format.
 pub(super) const OTHERS: &[&str] = &[
     "after", "alert", "append", "click", "cycling", "either", "enchant", "for", "link", "live", "prompt",
     "put", "random", "replace",
@@ -49,15 +69,14 @@ pub(super) fn head(mut text: &str) -> Option<(&str, String)> {
 pub(super) fn advice(name: &str) -> &'static str {
     match name {
         _ if name.starts_with("link") || name.starts_with("click") => {
-            "use a link, `[[label->Passage]]`, or an option: `-> label`, with its text indented below"
+            "use `[[label->Passage]]`, or `(link: \"label\")[…]` for an option that goes on in place"
         }
-        "live" | "after" | "event" => "pause with `<<wait SECONDS>>`",
-        "prompt" | "input" | "inputbox" => "ask for text with `<<input $name \"Prompt\">>`",
-        "put" => "write `(set: $name to 1)`",
-        _ => {
-            "the Harlowe macros that run are set, if, else-if, else, unless, print, display, goto and link-goto; \
-            `\\(` shows it as text"
+        "live" | "event" => "pause with `(after: 2s)[…]`",
+        "after" => "write its time out, as in `(after: 2s)`",
+        "prompt" | "input" | "inputbox" => {
+            "ask for text with `(set: $name to (prompt: \"Your name?\", \"Sam\"))`"
         }
+        _ => "the manual's page on Twee lists the Harlowe macros that run; `\\(` shows it as text",
     }
 }
 

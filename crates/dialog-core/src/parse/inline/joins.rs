@@ -3,7 +3,7 @@
 use super::{Block, Kind, Lexer, Setting, Token, harlowe_names};
 use crate::{
     parse::{Syntax, scan},
-    story::StatementKind,
+    story::{StatementKind, Way},
 };
 
 const INDENT: [char; 2] = [' ', '\t'];
@@ -171,14 +171,18 @@ fn starts_a_line(text: &str) -> bool {
 
 /// Whether the tokens of a written line hold what has to happen in its place, or end with a break or a tag.
 fn ends_a_line(tokens: &[Token<'_>]) -> bool {
-    use StatementKind::{Give, Include, Set, Take, Unset};
+    use StatementKind::{ContinueLoop, Evaluate, Give, LeaveLoop, Set, Take, Unset};
     let happens = |token: &Token<'_>| {
         let Kind::Do(statement) = &token.kind else { return false };
-        !matches!(statement, Set(_) | Unset { .. } | Give(_) | Take(_) | Include(_))
+        let is_unseen = matches!(
+            statement,
+            Set(_) | Unset { .. } | Evaluate { .. } | Give(_) | Take(_) | LeaveLoop | ContinueLoop
+        );
+        !is_unseen && statement.way() != Some(Way::Include)
     };
     let is_last = |token: &Token<'_>| match &token.kind {
         Kind::Literal(text) => text == "\n",
-        Kind::Text => token.written.contains("#id:") || token.written.contains("#voice:"),
+        Kind::Text => scan::last_tag(token.written).is_some(),
         _ => false,
     };
     tokens.iter().any(happens) || tokens.last().is_some_and(is_last)

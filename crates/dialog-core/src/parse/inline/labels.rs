@@ -65,7 +65,7 @@ fn pieces(expr: &Expr) -> Option<Vec<&Expr>> {
 }
 
 /// Whether it has a text, variable or function in it. A call of an unknown function, `Wait(1)`, is words.
-fn is_computed(expr: &Expr) -> bool {
+pub(super) fn is_computed(expr: &Expr) -> bool {
     let mut has_value = false;
     let mut is_known = true;
     expr.walk(&mut |term| match &term.kind {

@@ -1,16 +1,10 @@
 //! Splits text into tokens, a line at a time. Its sibling modules read each kind of markup.
 
 use super::{
-    Kind, Token, comments::Closers, harlowe::Hook, joins::Joins, named_hooks::Brackets, styles::Delimiters,
+    Kind, Neighbours, Token, comments::Closers, harlowe::Hook, joins::Joins, named_hooks::Brackets,
+    styles::Delimiters,
 };
-use crate::{
-    parse::{
-        Reporter, Syntax,
-        expr::{self, ExprParser},
-        scan,
-    },
-    story::{Expr, ExprKind},
-};
+use crate::parse::{Reporter, Syntax, expr::ExprParser, scan};
 
 /// Where the text stands, which decides what may be in it.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +23,7 @@ pub(in crate::parse) struct Lexer<'s, 'r> {
     pub(super) whole: &'s str,
     pub(super) rest: &'s str,
     pub report: &'r mut Reporter<'s>,
+    pub neighbours: &'r dyn Neighbours,
     pub(super) syntax: Syntax,
     pub(super) setting: Setting,
     pub(super) tokens: Vec<Token<'s>>,
@@ -77,6 +72,7 @@ impl<'s, 'r> Lexer<'s, 'r> {
             whole: text,
             rest: text,
             report,
+            neighbours: &(),
             syntax,
             setting,
             tokens: Vec::new(),
@@ -232,25 +228,13 @@ impl<'s, 'r> Lexer<'s, 'r> {
         Some(())
     }
 
-    fn mention(&mut self) -> Option<()> {
-        if self.rest.starts_with("$$") {
-            return self.emit(2, Kind::Literal("$".into()));
-        }
-        let start = self.rest;
-        let variable = expr::variable(&mut self.rest, self.report)?;
-        if self.syntax == Syntax::Harlowe
-            && (self.rest.starts_with('[') || self.name_tag(self.rest).is_some())
-        {
-            return self.variable_hook(start, variable);
-        }
-        self.report_member(start);
-        self.emit_since(start, Kind::value(Expr { span: variable.span, kind: ExprKind::Mention(variable) }))
-    }
-
     /// A parser for the inside of a macro in angle brackets, which is never Harlowe's.
     pub(super) fn code(&mut self, text: &'s str) -> ExprParser<'s, '_> {
-        let syntax = if self.syntax == Syntax::Harlowe { Syntax::Twee } else { self.syntax };
-        ExprParser::new(text, syntax, self.report)
+        ExprParser::new(text, self.macro_syntax(), self.report)
+    }
+
+    pub(super) fn macro_syntax(&self) -> Syntax {
+        if self.syntax == Syntax::Harlowe { Syntax::Twee } else { self.syntax }
     }
 
     pub(super) fn previous(&self) -> Option<char> {

@@ -1,9 +1,9 @@
 //! Links in double square brackets.
 
-use super::{Kind, Lexer, Link, Setting, markup::starts_with_markup};
+use super::{Destination, Kind, Lexer, Link, Setting, labels::is_computed, markup::starts_with_markup};
 use crate::{
-    parse::{Syntax, scan},
-    story::Target,
+    parse::{Syntax, expr::ExprParser, scan},
+    story::{ExprKind, Target},
 };
 
 impl<'s> Lexer<'s, '_> {
@@ -49,7 +49,23 @@ impl<'s> Lexer<'s, '_> {
             Some(tokens) => tokens,
             None => self.nested(label, Setting::Label),
         };
-        Link { label, body: Vec::new(), target: Some(self.target(target)) }
+        Link { label, target: Some(self.destination(target)), ..Link::default() }
+    }
+
+    /// The passage that is written with no quotes. As in SugarCube, that is an expression if it reads as one and no
+    /// passage has it for a name.
+    pub(super) fn destination(&self, written: &'s str) -> Destination {
+        let target = self.target(written);
+        let may_be_code = written.contains(['$', '_', '(']);
+        if may_be_code
+            && let Some(name) = ExprParser::trial(written, self.macro_syntax(), self.report.source)
+            && (is_computed(&name)
+                || matches!(&name.kind, ExprKind::Call(widget, _) if self.neighbours.has_widget(widget)))
+            && !self.neighbours.has_passage(&target.node)
+        {
+            return Destination::Computed(name);
+        }
+        Destination::Named(target)
     }
 
     pub(super) fn target(&self, name: &str) -> Target {

@@ -2,18 +2,18 @@
 
 use winnow::{combinator::delimited, token::take_till};
 
-use super::{Block, Kind, Lexer, Link, Setting, compose, links};
+use super::{Block, Destination, Kind, Lexer, Link, Setting, compose, links};
 use crate::{
     parse::{
-        expr,
+        expr::{self, ExprParser},
         scan::{self, eat},
     },
-    story::{Expr, ExprKind, Input, Items, Order, StatementKind, Target, Text},
+    story::{Expr, ExprKind, Input, Items, Node, Order, StatementKind, Target, Text, Way, WidgetCall},
     value::Value,
 };
 
 /// An argument of a macro that takes a list of words.
-enum Word<'s> {
+pub(super) enum Word<'s> {
     Bare(&'s str),
     /// What stands between the quotes.
     Quoted(&'s str),
@@ -32,19 +32,24 @@ impl<'s> Lexer<'s, '_> {
         let reported = self.report.diagnostics.len();
         let words = self.words(args);
         let kind = match name {
-            "goto" => self.jump(words, args).map(StatementKind::Goto).map(Kind::Do),
-            "call" => self.jump(words, args).map(StatementKind::Call).map(Kind::Do),
-            "include" | "display" => self.jump(words, args).map(StatementKind::Include).map(Kind::Do),
+            "goto" => self.jump(words, args, Way::Goto),
+            "call" => self.jump(words, args, Way::Call),
+            "include" | "display" => self.jump(words, args, Way::Include),
             "give" => self.items(words).map(StatementKind::Give).map(Kind::Do),
             "take" => self.items(words).map(StatementKind::Take).map(Kind::Do),
             "input" => self.input(words),
-            "link" | "button" => self.link_macro(words),
+            "link" | "button" => self.link_macro(words).map(|link| Kind::Block(Block::Link(Box::new(link)))),
             "case" if words.is_empty() => None,
             "case" => {
                 let values = words.into_iter().map(|word| self.word_value(word, true)).collect();
                 Some(Kind::Block(Block::Case(values)))
             }
             "vary" => order_named(args).map(Block::Vary).map(Kind::Block),
+            _ if self.neighbours.has_widget(name) => {
+                let target = Target { node: Node::widget_name(name), span: self.report.span(name) };
+                let args = words.into_iter().map(|word| self.word_value(word, true)).collect();
+                Some(Kind::Do(StatementKind::Widget(Box::new(WidgetCall { target, args }))))
+            }
             _ => {
                 self.commands.insert(name);
                 let args = words.into_iter().map(|word| self.word_value(word, false)).collect();
@@ -62,14 +67,14 @@ impl<'s> Lexer<'s, '_> {
         match name {
             "vary" => Some(Kind::Block(Block::Vary(Order::Sequence))),
             "link" | "button" => {
-                let link = Link { label: vec![Kind::Text.at(written)], body: Vec::new(), target: None };
+                let link = Link { label: vec![Kind::Text.at(written)], ..Link::default() };
                 Some(Kind::Block(Block::Link(Box::new(link))))
             }
             _ => None,
         }
     }
 
-    fn words(&mut self, mut args: &'s str) -> Vec<Word<'s>> {
+    pub(super) fn words(&mut self, mut args: &'s str) -> Vec<Word<'s>> {
         let mut words = Vec::new();
         while !args.is_empty() {
             words.push(self.word(&mut args));
@@ -98,12 +103,16 @@ impl<'s> Lexer<'s, '_> {
         let mut after_variable = word;
         match expr::variable(&mut after_variable, self.report) {
             Some(variable) if after_variable.is_empty() => Word::Expr(variable.into()),
+            Some(_) if after_variable.starts_with(['.', '[']) => {
+                ExprParser::trial(word, self.macro_syntax(), self.report.source)
+                    .map_or(Word::Bare(word), Word::Expr)
+            }
             _ => Word::Bare(word),
         }
     }
 
     /// A word as a value. Unless it is `typed`, a bare `2` or `true` stays the text that it is.
-    fn word_value(&self, word: Word<'s>, typed: bool) -> Expr {
+    pub(super) fn word_value(&self, word: Word<'s>, typed: bool) -> Expr {
         let (value, written) = match word {
             Word::Expr(expr) => return expr,
             Word::Quoted(text) => (scan::string_value(text, self.syntax).into(), text),
@@ -116,23 +125,24 @@ impl<'s> Lexer<'s, '_> {
         Expr { kind: ExprKind::Literal(value), span: self.report.span(written) }
     }
 
-    fn jump(&mut self, words: Vec<Word<'s>>, args: &'s str) -> Option<Target> {
-        match words.as_slice() {
-            [Word::Quoted(name)] => Some(self.target(name)),
-            [Word::Link(inside)] => Some(self.target(links::label_and_target(inside).1)),
-            [Word::Expr(_), ..] => self.computed_target(args),
-            [Word::Bare(_), ..] => Some(self.target(args)),
-            _ => None,
-        }
+    fn jump(&mut self, mut words: Vec<Word<'s>>, args: &'s str, way: Way) -> Option<Kind<'s>> {
+        let destination = match words.len() {
+            0 => return None,
+            1 => self.word_destination(words.pop()?),
+            // A name with spaces and no quotes, or an expression with no backticks.
+            _ if !matches!(words[0], Word::Bare(_)) => Destination::Computed(self.code(args).expression()),
+            _ => self.destination(args),
+        };
+        Some(Kind::Do(destination.entered_by(way)))
     }
 
-    pub(super) fn computed_target(&mut self, at: &'s str) -> Option<Target> {
-        self.report.unsupported(
-            at,
-            "a jump to a computed passage",
-            "name the passage in quotes, and choose between passages with `<<if>>`",
-        );
-        None
+    pub(super) fn word_destination(&self, word: Word<'s>) -> Destination {
+        match word {
+            Word::Quoted(name) => Destination::Named(self.target(name)),
+            Word::Link(inside) => self.destination(links::label_and_target(inside).1),
+            Word::Bare(name) => self.destination(name),
+            Word::Expr(name) => Destination::Computed(name),
+        }
     }
 
     fn items(&self, words: Vec<Word<'s>>) -> Option<Box<Items>> {
@@ -167,38 +177,26 @@ impl<'s> Lexer<'s, '_> {
         Some(Kind::Do(StatementKind::Input(Box::new(input))))
     }
 
-    fn quoted_text(&mut self, written: &'s str) -> Text {
+    pub(super) fn quoted_text(&mut self, written: &'s str) -> Text {
         let tokens = self.nested(written, Setting::Quoted);
         compose(&tokens, &[], self.report)
     }
 
-    fn link_macro(&mut self, words: Vec<Word<'s>>) -> Option<Kind<'s>> {
-        if self.setting != Setting::Passage {
+    /// `[[label->Passage]]`, or a label and perhaps a passage.
+    pub(super) fn link_macro(&mut self, words: Vec<Word<'s>>) -> Option<Link<'s>> {
+        if self.setting != Setting::Passage || words.len() > 2 {
             return None;
         }
-        let link = match words.as_slice() {
-            [Word::Link(inside)] => self.link_to(inside),
-            [label, rest @ ..] if rest.len() < 2 => {
-                let target = match rest.first() {
-                    Some(Word::Quoted(name) | Word::Bare(name) | Word::Link(name)) => Some(self.target(name)),
-                    Some(Word::Expr(expr)) => {
-                        Some(self.computed_target(self.report.source.slice(expr.span))?)
-                    }
-                    None => None,
-                };
-                let label = match label {
-                    Word::Quoted(text) | Word::Bare(text) | Word::Link(text) => {
-                        self.nested(text, Setting::Quoted)
-                    }
-                    Word::Expr(expr) => {
-                        vec![Kind::value(expr.clone()).at(self.report.source.slice(expr.span))]
-                    }
-                };
-                Link { label, body: Vec::new(), target }
+        let mut words = words.into_iter();
+        let label = match words.next()? {
+            Word::Link(inside) if words.len() == 0 => return Some(self.link_to(inside)),
+            Word::Quoted(text) | Word::Bare(text) | Word::Link(text) => self.nested(text, Setting::Quoted),
+            Word::Expr(expr) => {
+                let written = self.report.source.slice(expr.span);
+                vec![Kind::value(expr).at(written)]
             }
-            _ => return None,
         };
-        Some(Kind::Block(Block::Link(Box::new(link))))
+        Some(Link { label, target: words.next().map(|word| self.word_destination(word)), ..Link::default() })
     }
 }
 

@@ -30,9 +30,13 @@ impl<'s> Lexer<'s, '_> {
         let name = eat(&mut inside, alt((expr::macro_name, "=", "-")))?;
         let length = inside_length(inside);
         // `<< Bonjour >>` is a quotation, and `<<-- this way` an arrow.
-        if (is_spaced && (length.is_none() || !(closes || is_known(name))))
-            || (name == "-" && length.is_none())
-        {
+        let is_meant = |length| {
+            closes
+                || is_known(name)
+                || self.neighbours.has_widget(name)
+                || (self.is_twine_macro(name) && inside[..length].contains(['$', '_']))
+        };
+        if (is_spaced && !length.is_some_and(is_meant)) || (name == "-" && length.is_none()) {
             return None;
         }
         let Some(length) = length else { return self.unclosed(2, "macro", ">>") };
@@ -43,6 +47,8 @@ impl<'s> Lexer<'s, '_> {
             self.closing_macro(name, written);
         } else if let Some(closed) = name.strip_prefix("end")
             && (closed == "nobr" || BlockKind::named(closed).is_some())
+            && !self.neighbours.has_command(name)
+            && !self.neighbours.has_widget(name)
         {
             self.closing_macro(closed, written);
         } else {
@@ -52,12 +58,14 @@ impl<'s> Lexer<'s, '_> {
     }
 
     fn closing_macro(&mut self, name: &'s str, written: &'s str) {
-        let name = if name == "button" { "link" } else { name };
+        if self.commands.contains(name) {
+            return;
+        }
         if let Some(block) = BlockKind::named(name) {
             self.tokens.push(Kind::Block(Block::End(block)).at(written));
         } else if name == "nobr" {
             self.stop_joining();
-        } else if !self.commands.contains(name) {
+        } else {
             self.report.error(
                 "stray-macro",
                 written,
@@ -99,9 +107,11 @@ impl<'s> Lexer<'s, '_> {
             "default" => self.without_arguments(name, args, Kind::Block(Block::Case(Vec::new()))),
             "once" => self.without_arguments(name, args, Kind::Block(Block::Once)),
             "again" => self.without_arguments(name, args, Kind::Do(StatementKind::Again)),
-            "leave" => self.without_arguments(name, args, Kind::Do(StatementKind::Leave)),
+            "leave" if args.is_empty() => Kind::Do(StatementKind::Leave),
+            "leave" => Kind::Do(StatementKind::LeaveWith { value: Box::new(self.code(args).expression()) }),
             "end" => self.without_arguments(name, args, Kind::Do(StatementKind::End)),
             "nobr" => return self.start_joining(),
+            _ if self.is_twine_macro(name) => return self.twine_macro(name, args, written),
             _ => {
                 let Some(kind) = self.macro_with_words(name, args, written) else { return };
                 kind
@@ -120,12 +130,10 @@ impl<'s> Lexer<'s, '_> {
     }
 
     fn unset(&mut self, args: &'s str, written: &'s str) {
-        let mut rest = args;
-        while let Some(variable) = expr::variable(&mut rest, self.report) {
-            self.tokens.push(Kind::Do(StatementKind::Unset { variable }).at(written));
-            rest = rest.trim_start_matches([' ', ',', '\n']);
-        }
-        if args.is_empty() || !rest.is_empty() {
+        let reported = self.report.diagnostics.len();
+        if let Some(unsets) = self.code(args).unsets() {
+            self.tokens.extend(unsets.into_iter().map(|it| Kind::Do(it).at(written)));
+        } else if self.report.diagnostics.len() == reported {
             self.report.error("syntax", written, "`<<unset>>` takes variables", "write `<<unset $name>>`");
         }
     }

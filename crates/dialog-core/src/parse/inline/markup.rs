@@ -1,13 +1,13 @@
-//! Markup in square brackets: styles, pauses and plurals.
+//! Markup in square brackets: styles, pauses, numbers, and wordings that depend on a value.
 
 use winnow::{
     Parser,
-    ascii::{alpha1, space0, space1},
+    ascii::{alpha1, digit1, space0, space1},
     combinator::{alt, delimited, opt, preceded, repeat, separated_pair, terminated},
-    token::take_till,
+    token::{take_till, take_while},
 };
 
-use super::{Kind, Lexer, Plural, Setting};
+use super::{Cases, Kind, Lexer, Setting};
 use crate::{
     locale::PluralCategory,
     names::composed,
@@ -16,15 +16,19 @@ use crate::{
         scan::{self, eat},
     },
     story::Argument,
-    text::{Color, Mark, MarkKind},
+    text::{Case, Color, Mark, MarkKind},
 };
+
+const MOST_DECIMALS: u8 = 15;
 
 impl<'s> Lexer<'s, '_> {
     /// `[b]`, `[/b]`, `[color=…]` and their kin. Other bracketed text is text.
     pub(super) fn tag(&mut self) -> Option<()> {
         let start = self.rest;
-        if start.starts_with("[plural ") && self.setting != Setting::PluralCase {
-            return self.plural();
+        match value_tag(start) {
+            Some("number") => return self.number(),
+            Some(name) if self.setting != Setting::PluralCase => return self.cases(name),
+            Some(_) | None => {}
         }
         let (closes, name, value) = eat(&mut self.rest, tag)?;
         let kind = MarkKind::ALL.into_iter().find(|kind| kind.tag() == name);
@@ -65,45 +69,82 @@ impl<'s> Lexer<'s, '_> {
         self.emit_since(start, token)
     }
 
-    fn plural(&mut self) -> Option<()> {
-        const EXAMPLE: &str = "write `[plural $n one=\"% cup\" other=\"% cups\"]`";
+    /// A plural, an ordinal or a `select`.
+    fn cases(&mut self, tag: &'static str) -> Option<()> {
         let start = self.rest;
-        let case = || separated_pair(alpha1, (space0, '=', space0), scan::quoted);
-        // The number is all that stands before the first case.
+        let name = || take_while(1.., |c: char| c.is_alphanumeric() || matches!(c, '_' | '-'));
+        let case = || separated_pair(name(), (space0, '=', space0), scan::quoted);
+        // The subject is all that stands before the first case.
         let word = preceded(winnow::combinator::not(case()), (take_till(1.., [' ', '\n', '[', ']']), space1));
-        let number = repeat::<_, _, (), _, _>(1.., word).take();
+        let subject = repeat::<_, _, (), _, _>(1.., word).take();
         let cases = repeat::<_, _, Vec<_>, _, _>(1.., terminated(case(), space0));
-        let Some((number, cases)) = eat(&mut self.rest, delimited(("[plural", space1), (number, cases), ']'))
+        let Some((subject, written)) =
+            eat(&mut self.rest, delimited(('[', tag, space1), (subject, cases), ']'))
         else {
-            // `[plural noun]` is a stage direction, but `[plural $n …` was meant as markup.
-            if !start["[plural ".len()..].trim_start_matches(' ').starts_with(['$', '_']) {
-                return None;
-            }
-            self.report.error("markup", &start[.."[plural".len()], "this plural cannot be read", EXAMPLE);
-            self.rest = &start[scan::first_line(start).len()..];
-            return Some(());
+            return self.unreadable(tag);
         };
-        let number = Argument::new(ExprParser::new(number, self.syntax, self.report).expression());
-        let mut plural = Plural { number, cases: Vec::new() };
-        for (name, text) in cases {
-            match PluralCategory::ALL.into_iter().find(|category| category.name() == name) {
-                Some(category) => plural.cases.push((category, self.nested(text, Setting::PluralCase))),
-                None => {
+        let subject = Argument::new(ExprParser::new(subject, self.syntax, self.report).expression());
+        let mut cases = Vec::new();
+        for (name, text) in written {
+            let category = PluralCategory::ALL.into_iter().find(|category| category.name() == name);
+            let case = match (tag, category) {
+                ("select", _) => Case::Select((name != "other").then(|| name.into())),
+                ("plural", Some(category)) => Case::Plural(category),
+                (_, Some(category)) => Case::Ordinal(category),
+                (_, None) => {
                     let help = "the categories are zero, one, two, few, many and other";
                     self.report.error("markup", name, format!("`{name}` is not a plural category"), help);
+                    continue;
                 }
+            };
+            cases.push((case, self.nested(text, Setting::PluralCase)));
+        }
+        cases.sort_by_key(|(case, _)| match case {
+            Case::Plural(category) | Case::Ordinal(category) => *category as usize,
+            Case::Select(word) => usize::from(word.is_none()),
+        });
+        if cases.last().is_none_or(|(case, _)| !case.is_other()) {
+            let written = scan::consumed(start, self.rest);
+            self.report.error("markup", written, format!("this {tag} has no `other`"), example(tag));
+        }
+        self.emit_since(start, Kind::Cases(Box::new(Cases { subject, cases })))
+    }
+
+    /// `[number $n]`, or `[number $n decimals=2]`.
+    fn number(&mut self) -> Option<()> {
+        let start = self.rest;
+        let mut rest = self.rest;
+        let plain = || take_till(1.., ['[', ']', '\n']);
+        let piece = alt((plain().void(), ('[', plain(), ']').void()));
+        let inside =
+            eat(&mut rest, delimited("[number ", repeat::<_, _, (), _, _>(1..16, piece).take(), ']'));
+        let (number, decimals) = match inside.map(|inside| inside.split_once("decimals").ok_or(inside)) {
+            Some(Ok((number, setting))) => {
+                let count =
+                    delimited((space0, '=', space0), digit1.parse_to::<u8>(), space0::<_, ()>).parse(setting);
+                let Some(count) = count.ok().filter(|&count| count <= MOST_DECIMALS) else {
+                    return self.unreadable("number");
+                };
+                (number, Some(count))
             }
+            // `[number two]` is a stage direction.
+            Some(Err(number)) if number.contains(['$', '_', '(']) => (number, None),
+            Some(Err(_)) | None => return self.unreadable("number"),
+        };
+        self.rest = rest;
+        let number = Argument::new(ExprParser::new(number, self.syntax, self.report).expression());
+        self.emit_since(start, Kind::Number(Box::new(number), decimals))
+    }
+
+    /// `[plural noun]` is a stage direction, but `[plural $n …` was meant as markup.
+    fn unreadable(&mut self, tag: &str) -> Option<()> {
+        let (opening, after) = self.rest.split_at(1 + tag.len());
+        if !after.trim_start_matches(' ').starts_with(['$', '_']) {
+            return None;
         }
-        plural.cases.sort_by_key(|(category, _)| *category);
-        if plural.cases.last().is_none_or(|(category, _)| *category != PluralCategory::Other) {
-            self.report.error(
-                "markup",
-                scan::consumed(start, self.rest),
-                "this plural has no `other`",
-                EXAMPLE,
-            );
-        }
-        self.emit_since(start, Kind::Plural(Box::new(plural)))
+        self.report.error("markup", opening, format!("this {tag} cannot be read"), example(tag));
+        self.rest = &self.rest[scan::first_line(self.rest).len()..];
+        Some(())
     }
 
     /// The `%` that shows a plural's number. One that belongs to another number, as in `5%`, `5 %`, `%5`, `$rate%`
@@ -121,6 +162,22 @@ impl<'s> Lexer<'s, '_> {
             return None;
         }
         self.emit(1, Kind::Count)
+    }
+}
+
+/// The name of the tag that starts a text, if it is one that takes a value.
+fn value_tag(text: &str) -> Option<&'static str> {
+    let is_next =
+        |tag: &&str| text.get(1..).and_then(|it| it.strip_prefix(tag)).is_some_and(|it| it.starts_with(' '));
+    ["plural", "ordinal", "select", "number"].into_iter().find(is_next).filter(|_| text.starts_with('['))
+}
+
+fn example(tag: &str) -> &'static str {
+    match tag {
+        "plural" => "write `[plural $n one=\"% cup\" other=\"% cups\"]`",
+        "ordinal" => "write `[ordinal $n one=\"%st\" two=\"%nd\" few=\"%rd\" other=\"%th\"]`",
+        "select" => "write `[select $gender f=\"she\" m=\"he\" other=\"they\"]`",
+        _ => "write `[number $n]` or `[number $n decimals=2]`, with up to 15 decimals",
     }
 }
 
@@ -143,5 +200,5 @@ pub(in crate::parse) fn style_tag(mut text: &str) -> Option<bool> {
 }
 
 pub(super) fn starts_with_markup(text: &str) -> bool {
-    text.starts_with("[plural ") || style_tag(text).is_some()
+    value_tag(text).is_some() || style_tag(text).is_some()
 }

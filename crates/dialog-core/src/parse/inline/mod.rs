@@ -14,19 +14,25 @@ mod links;
 mod macro_words;
 mod macros;
 mod markup;
+mod mentions;
 mod named_hooks;
+mod neighbours;
 mod pair;
 mod printed;
 mod styles;
 mod token;
+mod twine_macros;
 
 pub(super) use self::{
     compose::compose,
     lexer::{Lexer, Setting},
     macros::{MACROS, is_known},
     markup::style_tag,
+    mentions::as_mention,
+    neighbours::Neighbours,
     pair::{any_of, pair, report_second_else},
-    token::{Arm, Block, BlockKind, InlineIf, Kind, Link, Plural, Token},
+    token::{Arm, Block, BlockKind, Cases, Destination, InlineIf, Kind, Link, Purpose, Token},
+    twine_macros::TWINE_MACROS,
 };
 use super::Reporter;
 use crate::{

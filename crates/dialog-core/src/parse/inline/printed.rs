@@ -1,11 +1,8 @@
-//! Values that Twine would show otherwise than we do. It reads a value as markup, and a name with its members.
+//! Values that Twine would show otherwise than we do, since it reads a value as markup.
 
 use super::{Kind, Lexer, Setting, harlowe_names, markup};
 use crate::{
-    parse::{
-        Reporter, Syntax,
-        scan::{self, eat},
-    },
+    parse::{Reporter, Syntax},
     story::{Expr, ExprKind, Operator, StatementKind},
     value::Value,
 };
@@ -71,36 +68,6 @@ impl<'s> Lexer<'s, '_> {
         };
         tokens.iter().any(|token| !matches!(token.kind, Kind::Text) && !is_ours(token.written))
     }
-
-    /// Reports a member after the variable that has been read since `start`, as in `$name.length` or `$name[0]`.
-    /// The `.Then` of a sentence that lacks its space stays text, as it does in SugarCube.
-    pub(super) fn report_member(&mut self, start: &'s str) {
-        let mut rest = self.rest;
-        let is_member = if let Some(after) = rest.strip_prefix('.') {
-            rest = after;
-            eat(&mut rest, scan::name).is_some_and(|name| name == "length" || rest.starts_with("()"))
-        } else if self.syntax == Syntax::SugarCube
-            && let Some(after) = rest.strip_prefix('[')
-        {
-            rest = after.trim_start_matches(|c: char| c == '$' || scan::is_word(c));
-            after.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '$' | '_'))
-                && eat(&mut rest, ']').is_some()
-        } else {
-            false
-        };
-        if is_member && matches!(self.syntax, Syntax::Twee | Syntax::SugarCube) {
-            let name = scan::consumed(start, self.rest);
-            let whole = scan::consumed(start, rest);
-            let help = format!(
-                "keep that value in a variable of its own; to show these words after `{name}`, write `<<= {name}>>`"
-            );
-            self.report.ambiguous(
-                whole,
-                format!("`{whole}` asks for a part of a value, and values have none here"),
-                help,
-            );
-        }
-    }
 }
 
 /// Adds what an expression may give, with a digit for each value that is not written out.
@@ -120,6 +87,11 @@ fn sample(value: &Expr, text: &mut String) {
                 }
                 sample(option, text);
             }
+        }
+        ExprKind::Conditional(parts) => {
+            sample(&parts[1], text);
+            text.push_str("\n\n");
+            sample(&parts[2], text);
         }
         _ => text.push('0'),
     }

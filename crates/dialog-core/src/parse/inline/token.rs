@@ -3,9 +3,8 @@
 use ecow::EcoString;
 
 use crate::{
-    locale::PluralCategory,
-    story::{Argument, Expr, Order, StatementKind, Target, Variable},
-    text::{Mark, MarkKind},
+    story::{Argument, Expr, Order, Parameters, Rounds, StatementKind, Tags, Target, Variable, Way},
+    text::{Case, Mark, MarkKind},
 };
 
 #[derive(Clone, Debug)]
@@ -33,7 +32,9 @@ pub(in crate::parse) enum Kind<'s> {
     Close(MarkKind),
     Pause(f32),
     Value(Box<Argument>),
-    Plural(Box<Plural<'s>>),
+    /// A number as the language writes it, with so many decimals.
+    Number(Box<Argument>, Option<u8>),
+    Cases(Box<Cases<'s>>),
     /// The `%` in a case of a plural.
     Count,
     Link(Box<Link<'s>>),
@@ -57,6 +58,15 @@ pub(in crate::parse) enum Block<'s> {
     Needs(Expr),
     Vary(Order),
     Link(Box<Link<'s>>),
+    For(Box<Rounds>),
+    Capture(Vec<Variable>),
+    Silently,
+    /// After so many seconds.
+    Timed(f64),
+    /// The next part of a `timed`, after so many more seconds, or as many as the part before.
+    Next(Option<f64>),
+    /// A widget's name and parameters.
+    Widget(&'s str, Box<Parameters>),
     End(BlockKind),
 }
 
@@ -68,13 +78,28 @@ pub(in crate::parse) enum BlockKind {
     Once,
     Vary,
     Link,
+    For,
+    Capture,
+    Silently,
+    Timed,
+    Widget,
 }
 
 impl BlockKind {
     pub(in crate::parse) fn named(name: &str) -> Option<Self> {
-        [Self::If, Self::Switch, Self::Once, Self::Vary, Self::Link]
-            .into_iter()
-            .find(|kind| kind.name() == name)
+        Some(match name {
+            "if" => Self::If,
+            "switch" => Self::Switch,
+            "once" => Self::Once,
+            "vary" => Self::Vary,
+            "link" | "button" | "linkreplace" | "linkappend" | "linkprepend" => Self::Link,
+            "for" => Self::For,
+            "capture" => Self::Capture,
+            "silently" | "silent" => Self::Silently,
+            "timed" => Self::Timed,
+            "widget" => Self::Widget,
+            _ => return None,
+        })
     }
 
     pub(in crate::parse) fn name(self) -> &'static str {
@@ -84,22 +109,63 @@ impl BlockKind {
             Self::Once => "once",
             Self::Vary => "vary",
             Self::Link => "link",
+            Self::For => "for",
+            Self::Capture => "capture",
+            Self::Silently => "silently",
+            Self::Timed => "timed",
+            Self::Widget => "widget",
         }
     }
 }
 
+/// A plural, an ordinal or a `select`.
 #[derive(Clone, Debug)]
-pub(in crate::parse) struct Plural<'s> {
-    pub number: Argument,
-    pub cases: Vec<(PluralCategory, Vec<Token<'s>>)>,
+pub(in crate::parse) struct Cases<'s> {
+    pub subject: Argument,
+    pub cases: Vec<(Case, Vec<Token<'s>>)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::parse) struct Link<'s> {
     pub label: Vec<Token<'s>>,
+    /// Its label, where the script gives it none.
+    pub default_label: Option<&'static str>,
+    pub tags: Option<Box<Tags>>,
     /// What runs when it is picked, before the jump.
     pub body: Vec<Token<'s>>,
-    pub target: Option<Target>,
+    pub target: Option<Destination>,
+    pub purpose: Purpose,
+}
+
+/// What a link is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::parse) enum Purpose {
+    #[default]
+    LeadOn,
+    /// Unless its body jumps, it is an option after which play goes on in place.
+    Reveal,
+    /// It is the way on from a text box, and needs no picking if it is the only one.
+    Submit,
+    /// It leads to the passage before this one, if there was any.
+    Return,
+    /// As `Return`, and it puts the variables back.
+    Back,
+}
+
+/// The passage that a link or a macro names.
+#[derive(Clone, Debug)]
+pub(in crate::parse) enum Destination {
+    Named(Target),
+    Computed(Expr),
+}
+
+impl Destination {
+    pub(in crate::parse) fn entered_by(self, way: Way) -> StatementKind {
+        match self {
+            Self::Named(target) => way.to(target),
+            Self::Computed(name) => way.to_computed(name),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -147,7 +213,7 @@ impl<'s> Token<'s> {
     pub(in crate::parse) fn shows(&self) -> bool {
         self.any(&|token| match token.kind {
             Kind::Text | Kind::Literal(_) => !token.is_blank(),
-            Kind::Value(_) | Kind::Plural(_) | Kind::Count | Kind::Link(_) => true,
+            Kind::Value(_) | Kind::Number(..) | Kind::Cases(_) | Kind::Count | Kind::Link(_) => true,
             _ => false,
         })
     }

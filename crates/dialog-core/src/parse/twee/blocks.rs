@@ -1,12 +1,21 @@
 //! Builds a passage's tree from the macros that open and close blocks, and from options' indentation.
 
+use super::{
+    menus::make_part_of_menu,
+    timers::{self, Clock},
+};
 use crate::{
     limits,
     parse::{
-        Reporter, Syntax,
-        inline::{self, Block, BlockKind},
+        Reporter, Syntax, expr,
+        inline::{self, Block, BlockKind, Destination, Link, Purpose},
+        scan,
     },
-    story::{Branch, Choice, Expr, ExprKind, Order, Statement, StatementKind, Variable},
+    source::Span,
+    story::{
+        Branch, Choice, Expr, ExprKind, Jump, Loop, Operator, Order, Parameters, Rounds, Statement,
+        StatementKind, Text, Variable, Way,
+    },
 };
 
 #[derive(Default)]
@@ -15,6 +24,21 @@ pub(super) struct Blocks<'s> {
     statements: Vec<Statement>,
     open: Vec<Open<'s>>,
     overflowed: bool,
+    widgets: Vec<Definition<'s>>,
+    clock: Clock,
+    /// A timer that leads to another passage.
+    leaving_timer: Option<&'s str>,
+    /// What such timers do, if they are in no block. It goes last, so that the text below them is shown first.
+    leaving: Vec<Statement>,
+    /// The place of the link that a text box leads through.
+    submit: Option<Span>,
+}
+
+/// A widget, as a passage defines it.
+pub(super) struct Definition<'s> {
+    pub name: &'s str,
+    pub parameters: Parameters,
+    pub body: Vec<Statement>,
 }
 
 struct Open<'s> {
@@ -22,6 +46,8 @@ struct Open<'s> {
     written: &'s str,
     /// Where the statements start that have been read since it opened, or since its latest branch did.
     start: usize,
+    /// The time at which it opened.
+    clock: Clock,
 }
 
 enum OpenKind<'s> {
@@ -38,7 +64,16 @@ enum OpenKind<'s> {
     Link {
         choice: Box<Choice>,
         jump: Option<Statement>,
+        purpose: Purpose,
     },
+    Loop(Box<Rounds>),
+    Capture(Vec<Variable>),
+    Silently,
+    /// With the delay before its latest part.
+    Timed(f64),
+    Widget(&'s str, Box<Parameters>),
+    /// See [`Blocks::begin_aside`].
+    Aside,
     Option {
         choice: Box<Choice>,
         jump: Option<Statement>,
@@ -56,7 +91,12 @@ impl OpenKind<'_> {
             Self::Once => Some(BlockKind::Once),
             Self::Vary { .. } => Some(BlockKind::Vary),
             Self::Link { .. } => Some(BlockKind::Link),
-            Self::Option { .. } => None,
+            Self::Loop(_) => Some(BlockKind::For),
+            Self::Capture(_) => Some(BlockKind::Capture),
+            Self::Silently => Some(BlockKind::Silently),
+            Self::Timed(_) => Some(BlockKind::Timed),
+            Self::Widget(..) => Some(BlockKind::Widget),
+            Self::Option { .. } | Self::Aside => None,
         }
     }
 }
@@ -71,19 +111,51 @@ impl<'s> Blocks<'s> {
         self.overflowed
     }
 
-    /// Adds a statement. Options, and `if`s of only options, join the menu before them or start one.
+    /// Adds a statement. Options, and the `if`s and loops that make them, join the menu before them or start one.
     #[inline]
     pub(super) fn push(&mut self, mut statement: Statement) {
-        if let StatementKind::If { branches } = &mut statement.kind
-            && are_only_menus(branches)
-        {
-            unwrap_menus(branches);
-            self.push_option(statement);
-        } else if matches!(statement.kind, StatementKind::Option(_)) {
-            self.push_option(statement);
-        } else {
-            self.statements.push(statement);
+        if make_part_of_menu(&mut statement) {
+            return self.push_option(statement);
         }
+        if let StatementKind::Input(input) = &mut statement.kind
+            && input.prompt == Text::wordless()
+            && let Some(question) = self.take_narration()
+        {
+            input.prompt = question;
+        }
+        self.statements.push(statement);
+    }
+
+    /// Takes the latest statement of the innermost block, if it is narration.
+    fn take_narration(&mut self) -> Option<Text> {
+        let has_any = self.statements.len() > self.open.last().map_or(0, |open| open.start);
+        let is_narration =
+            |last: &mut Statement| has_any && matches!(last.kind, StatementKind::Line { speaker: None, .. });
+        let StatementKind::Line { text, .. } = self.statements.pop_if(is_narration)?.kind else {
+            return None;
+        };
+        Some(text)
+    }
+
+    /// Keeps what is added from now on apart, for [`end_aside`](Self::end_aside) to return.
+    pub(super) fn begin_aside(&mut self, written: &'s str, report: &mut Reporter<'s>) {
+        self.open(OpenKind::Aside, written, report);
+    }
+
+    /// Its options are in no menu, so that they can join others.
+    pub(super) fn end_aside(&mut self) -> Vec<Statement> {
+        let Some(aside) = self.open.pop_if(|open| matches!(open.kind, OpenKind::Aside)) else {
+            return Vec::new();
+        };
+        let unwrapped = |statement: Statement| match statement.kind {
+            StatementKind::Menu { body } => body,
+            _ => vec![statement],
+        };
+        self.statements.drain(aside.start..).flat_map(unwrapped).collect()
+    }
+
+    pub(super) fn take_widgets(&mut self) -> Vec<Definition<'s>> {
+        std::mem::take(&mut self.widgets)
     }
 
     fn push_option(&mut self, option: Statement) {
@@ -155,12 +227,29 @@ impl<'s> Blocks<'s> {
             }
             Block::Once => OpenKind::Once,
             Block::Vary(order) => OpenKind::Vary { order, alternatives: Vec::new() },
-            Block::Link(link) => {
-                let choice = Choice { label: inline::compose(&link.label, &[], report), ..Choice::default() };
-                OpenKind::Link {
-                    choice: Box::new(choice),
-                    jump: link.target.map(|it| StatementKind::Goto(it).at(span)),
+            Block::Link(link) => self.link(*link, span, report),
+            Block::For(rounds) => OpenKind::Loop(rounds),
+            Block::Capture(variables) => OpenKind::Capture(variables),
+            Block::Silently => OpenKind::Silently,
+            Block::Timed(delay) => {
+                self.open(OpenKind::Timed(delay), written, report);
+                return self.statements.extend(self.clock.wait(delay, span));
+            }
+            Block::Next(delay) => {
+                if self.reach(BlockKind::Timed, written, report)
+                    && let Some(Open { kind: OpenKind::Timed(latest), .. }) = self.open.last_mut()
+                {
+                    *latest = delay.unwrap_or(*latest);
+                    self.statements.extend(self.clock.wait(*latest, span));
                 }
+                return;
+            }
+            Block::Widget(name, parameters) => {
+                if !self.open.is_empty() {
+                    let help = "move it out, to a passage tagged `widget`";
+                    report.error("stray-macro", written, "a widget cannot be defined inside a block", help);
+                }
+                OpenKind::Widget(name, parameters)
             }
             Block::Else(condition) => return self.next_branch(BlockKind::If, |_| condition, written, report),
             Block::Case(values) => {
@@ -185,6 +274,25 @@ impl<'s> Blocks<'s> {
         self.open(kind, written, report);
     }
 
+    fn link(&mut self, mut link: Link<'s>, span: Span, report: &mut Reporter<'s>) -> OpenKind<'s> {
+        let mut label =
+            link.default_label.map_or_else(|| inline::compose(&link.label, &[], report), Text::plain);
+        label.tags = link.tags.take();
+        let mut choice = Choice { label, ..Choice::default() };
+        // A computed passage is the one that is named when the link is shown.
+        if let Some(Destination::Computed(name)) = &mut link.target {
+            let parked = Variable::hidden(&name, name.span);
+            let name = std::mem::replace(name, parked.clone().into());
+            self.push(StatementKind::set(parked.clone(), name).at(span));
+            choice.keeps.push(parked);
+        }
+        if link.purpose == Purpose::Submit {
+            self.submit = Some(span);
+        }
+        let jump = link.jump(span, &mut choice).map(|jump| jump.at(span));
+        OpenKind::Link { choice: Box::new(choice), jump, purpose: link.purpose }
+    }
+
     pub(super) fn finish(&mut self, syntax: Syntax, report: &mut Reporter<'s>) -> Vec<Statement> {
         while let Some(open) = self.open.last() {
             if !self.overflowed {
@@ -193,12 +301,28 @@ impl<'s> Blocks<'s> {
             self.close(report);
         }
         self.overflowed = false;
-        self.statements.split_off(0)
+        self.clock = Clock::default();
+        let mut statements = self.statements.split_off(0);
+        if let Some(submit) = self.submit.take() {
+            follow_if_only_link(&mut statements, submit);
+        }
+        if let Some(timer) = self.leaving_timer.take().filter(|_| count_links(&statements) > 0) {
+            timers::report_race(timer, report);
+        }
+        statements.append(&mut self.leaving);
+        statements
     }
 
     fn open(&mut self, kind: OpenKind<'s>, written: &'s str, report: &mut Reporter<'s>) {
         if self.open.len() < limits::NESTING {
-            self.open.push(Open { kind, written, start: self.statements.len() });
+            let clock = self.clock;
+            if matches!(
+                kind,
+                OpenKind::Option { .. } | OpenKind::Link { .. } | OpenKind::Loop(_) | OpenKind::Widget(..)
+            ) {
+                self.clock.restart();
+            }
+            self.open.push(Open { kind, written, start: self.statements.len(), clock });
         } else if !self.overflowed {
             self.overflowed = true;
             report.too_deep(written, "blocks are");
@@ -235,8 +359,10 @@ impl<'s> Blocks<'s> {
         if !self.reach(kind, written, report) {
             return;
         }
-        if let Some(Open { kind: OpenKind::Branches { subject, branches }, start, .. }) = self.open.last_mut()
+        if let Some(Open { kind: OpenKind::Branches { subject, branches }, start, clock, .. }) =
+            self.open.last_mut()
         {
+            self.clock = *clock;
             if branches.last().is_some_and(|branch| branch.condition.is_none()) {
                 inline::report_second_else(written, report);
             }
@@ -250,23 +376,54 @@ impl<'s> Blocks<'s> {
     }
 
     fn close(&mut self, report: &mut Reporter<'s>) {
-        let Some(Open { mut kind, written, start }) = self.open.pop() else { return };
-        if let OpenKind::Option { jump, .. } | OpenKind::Link { jump, .. } = &mut kind {
+        let Some(Open { mut kind, written, start, clock }) = self.open.pop() else { return };
+        if let OpenKind::Option { choice, jump, .. } | OpenKind::Link { choice, jump, .. } = &mut kind {
             self.statements.extend(jump.take());
+            for open in &self.open {
+                if let OpenKind::Capture(variables) = &open.kind {
+                    choice.keeps.extend_from_slice(variables);
+                }
+            }
         }
-        let statements = self.statements.split_off(start);
+        let time_inside = std::mem::replace(&mut self.clock, clock);
+        let mut statements = self.statements.split_off(start);
         let kind = match kind {
             OpenKind::Option { mut choice, .. } => {
                 choice.body = statements;
                 StatementKind::Option(choice)
             }
-            OpenKind::Link { mut choice, .. } => {
+            OpenKind::Link { mut choice, purpose, .. } => {
                 choice.body = statements;
-                if !always_jumps(&choice.body) {
+                if always_jumps(&choice.body) {
+                    StatementKind::Link(choice)
+                } else if purpose == Purpose::Reveal {
+                    StatementKind::Option(choice)
+                } else {
                     let help = "name a passage after the label, or use an option: `-> label`";
                     report.unsupported(written, "a `<<link>>` that goes to no passage", help);
+                    StatementKind::Link(choice)
                 }
-                StatementKind::Link(choice)
+            }
+            OpenKind::Loop(rounds) => {
+                StatementKind::Loop(Box::new(Loop { rounds: *rounds, body: statements }))
+            }
+            OpenKind::Capture(_) | OpenKind::Aside => return self.statements.append(&mut statements),
+            OpenKind::Silently => {
+                drop_shown(&mut statements);
+                StatementKind::Silently { body: statements }
+            }
+            OpenKind::Timed(_) => {
+                let leaves = timers::may_jump(&statements);
+                self.leaving_timer = self.leaving_timer.or(leaves.then_some(written));
+                if leaves && self.open.is_empty() {
+                    return self.leaving.append(&mut statements);
+                }
+                self.clock = time_inside;
+                self.clock.leave_timer(clock);
+                return self.statements.append(&mut statements);
+            }
+            OpenKind::Widget(name, parameters) => {
+                return self.widgets.push(Definition { name, parameters: *parameters, body: statements });
             }
             OpenKind::Once => StatementKind::Once { body: statements },
             OpenKind::Vary { order, mut alternatives } => {
@@ -314,24 +471,60 @@ fn report_unclosed(open: &Open<'_>, is_hook: bool, report: &mut Reporter<'_>) {
     if is_hook {
         report.error("unclosed", open.written, "this hook is never closed", "end it with `]`");
     } else {
+        let name =
+            open.written.strip_prefix("<<").and_then(|it| scan::peek(it, expr::macro_name)).unwrap_or(name);
         let message = format!("this `<<{name}>>` is never closed");
         report.error("unclosed", open.written, message, format!("end it with `<</{name}>>`"));
     }
 }
 
-/// Whether an `if` holds options, and nothing else.
-fn are_only_menus(branches: &[Branch]) -> bool {
-    let is_menu = |branch: &Branch| {
-        matches!(branch.body.as_slice(), [Statement { kind: StatementKind::Menu { .. }, .. }])
-    };
-    branches.iter().any(is_menu) && branches.iter().all(|branch| branch.body.is_empty() || is_menu(branch))
+/// Takes out of a silent part all that it would show.
+pub(super) fn drop_shown(body: &mut Vec<Statement>) {
+    use StatementKind::{Break, Glue, Line, Link, Menu, Unglue};
+    body.retain(|statement| {
+        !matches!(statement.kind, Line { .. } | Link(_) | Menu { .. } | Glue(_) | Unglue | Break)
+    });
+    for statement in body {
+        for block in statement.contents_mut().blocks {
+            drop_shown(block);
+        }
+    }
 }
 
-/// Takes the options of an `if` out of the menus of their own that its branches made.
-fn unwrap_menus(branches: &mut [Branch]) {
-    for branch in branches {
-        if let Some(Statement { kind: StatementKind::Menu { body }, .. }) = branch.body.pop() {
-            branch.body = body;
+fn count_links(body: &[Statement]) -> usize {
+    let mut count = 0;
+    for statement in body {
+        statement.walk(&mut |inner| count += usize::from(matches!(inner.kind, StatementKind::Link(_))));
+    }
+    count
+}
+
+/// Has a passage end by following the link at a place, if that is all that it offers.
+fn follow_if_only_link(body: &mut Vec<Statement>, place: Span) {
+    let position = body.iter().position(|it| it.span == place && matches!(it.kind, StatementKind::Link(_)));
+    if let Some(position) = position.filter(|_| count_links(body) == 1)
+        && let StatementKind::Link(link) = body.remove(position).kind
+    {
+        body.extend(link.body);
+    }
+}
+
+impl Link<'_> {
+    /// The jump that ends its body. A way back is offered only if there is a passage to go back to.
+    pub(super) fn jump(&self, span: Span, choice: &mut Choice) -> Option<StatementKind> {
+        if !matches!(self.purpose, Purpose::Return | Purpose::Back) {
+            return Some(self.target.clone()?.entered_by(Way::Goto));
         }
+        let previous = Expr::call("previous", Vec::new()).at(span);
+        let is_there = previous.clone().then(Operator::NotEqual, Expr::literal("")).at(span);
+        choice.condition = Some(match choice.condition.take() {
+            Some(condition) => condition.then(Operator::And, is_there),
+            None => is_there,
+        });
+        Some(StatementKind::Jump(Box::new(Jump {
+            way: Way::Goto,
+            name: previous,
+            undoes: self.purpose == Purpose::Back,
+        })))
     }
 }

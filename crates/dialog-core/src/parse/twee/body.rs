@@ -3,19 +3,20 @@
 use ecow::EcoString;
 
 use super::{
-    blocks::Blocks,
+    blocks::{Blocks, Definition},
     look_alikes,
     sentence::has_include,
+    tags::tag_last_link,
     turns::{self, Speaker, Unsettled},
 };
 use crate::{
     limits,
     parse::{
         Reporter, Syntax,
-        inline::{self, Block, BlockKind, Kind, Lexer, Link, Setting, Token},
+        inline::{self, Block, BlockKind, Kind, Lexer, Link, Neighbours, Setting, Token},
         speakers::Speakers,
     },
-    story::{Statement, StatementKind},
+    story::{Statement, StatementKind, Way},
     text::Mark,
 };
 
@@ -28,46 +29,62 @@ pub(super) struct Scratch<'s> {
 
 /// How a passage is read.
 #[derive(Clone, Copy)]
-pub(super) struct Rules {
+pub(super) struct Rules<'n> {
     pub syntax: Syntax,
+    pub neighbours: &'n dyn Neighbours,
     /// Whether all its lines are joined, as by `<<nobr>>`.
     pub is_nobr: bool,
 }
 
+/// What a passage holds.
+pub(super) struct Content<'s> {
+    pub statements: Vec<Statement>,
+    pub widgets: Vec<Definition<'s>>,
+}
+
+impl Content<'_> {
+    pub(super) fn bodies(&mut self) -> impl Iterator<Item = &mut Vec<Statement>> {
+        std::iter::once(&mut self.statements).chain(self.widgets.iter_mut().map(|widget| &mut widget.body))
+    }
+}
+
 pub(super) fn parse<'s>(
     text: &'s str,
-    rules: Rules,
+    rules: Rules<'_>,
     scratch: &mut Scratch<'s>,
     report: &mut Reporter<'s>,
-) -> Vec<Statement> {
+) -> Content<'s> {
     look_alikes::report_guillemets(text, report);
     // A `-` is narration in a passage with no `@id`, which is known for sure only at its end. So when an `@`
     // turns out to be no speaker, the passage is read again.
     if memchr::memchr(b'@', text.as_bytes()).is_some() {
         let mut trial = Reporter::new(report.source);
-        let Read { mut statements, speakers, unsettled } = read(text, rules, true, scratch, &mut trial);
+        let Read { mut content, speakers, unsettled } = read(text, rules, true, scratch, &mut trial);
         if !speakers.is_empty() || !speakers.uses_dashes() {
             report.diagnostics.extend(trial.diagnostics);
             report.notes.extend(trial.notes);
             speakers.finish(report);
-            if speakers.uses_dashes() {
-                turns::settle(&mut statements, &unsettled, &speakers, report);
+            for body in content.bodies() {
+                if speakers.uses_dashes() {
+                    turns::settle(body, &unsettled, &speakers, report);
+                }
+                turns::compute_speakers(body, &speakers, report);
             }
-            return statements;
+            return content;
         }
     }
-    read(text, rules, false, scratch, report).statements
+    read(text, rules, false, scratch, report).content
 }
 
 struct Read<'s> {
-    statements: Vec<Statement>,
+    content: Content<'s>,
     speakers: Speakers<'s>,
     unsettled: Unsettled,
 }
 
 fn read<'s>(
     text: &'s str,
-    Rules { syntax, is_nobr }: Rules,
+    Rules { syntax, neighbours, is_nobr }: Rules<'_>,
     dashes: bool,
     Scratch { blocks, tokens }: &mut Scratch<'s>,
     report: &mut Reporter<'s>,
@@ -82,6 +99,7 @@ fn read<'s>(
         indentation: "",
         speaking: None,
     };
+    body.lexer.neighbours = neighbours;
     if is_nobr {
         body.lexer.start_joining();
     }
@@ -101,7 +119,11 @@ fn read<'s>(
         }
     }
     let statements = body.blocks.finish(syntax, body.lexer.report);
-    Read { statements, speakers: body.speakers, unsettled: body.unsettled }
+    Read {
+        content: Content { statements, widgets: body.blocks.take_widgets() },
+        speakers: body.speakers,
+        unsettled: body.unsettled,
+    }
 }
 
 pub(super) struct Body<'s, 'r> {
@@ -143,9 +165,18 @@ impl<'s> Body<'s, '_> {
         }
         let mut piece = Vec::new();
         let mut shows = false;
+        // How many more tokens belong to a loop among the words.
+        let mut in_loop = 0;
         let mut tokens = tokens.drain(..);
         while let Some(token) = tokens.next() {
-            if is_arrow(&token) && !shows && self.speaking.is_none() {
+            if in_loop > 0 {
+                in_loop -= 1;
+                piece.push(token);
+            } else if let Some(length) = loop_among_words(&token, tokens.as_slice()) {
+                in_loop = length;
+                shows = true;
+                piece.push(token);
+            } else if is_arrow(&token) && !shows && self.speaking.is_none() {
                 self.piece(&mut piece);
                 return self.option(token, tokens);
             } else if cuts(&token) {
@@ -161,6 +192,14 @@ impl<'s> Body<'s, '_> {
     }
 
     fn piece(&mut self, tokens: &mut Vec<Token<'s>>) {
+        if tokens.iter().any(|token| matches!(token.kind, Kind::Block(_))) {
+            return self.sentence(tokens);
+        }
+        if let [others @ .., _] = tokens.as_slice()
+            && is_only_links(others)
+        {
+            tag_last_link(tokens);
+        }
         if !tokens.iter().any(Token::shows) || is_only_links(tokens) {
             return self.only_logic(tokens);
         }
@@ -267,8 +306,29 @@ fn opens_a_line(tokens: &[Token<'_>]) -> bool {
 
 /// Whether a statement takes play away from the line that it stands in. An include does not: it joins the line.
 pub(super) fn is_flow(token: &Token<'_>) -> bool {
-    use StatementKind::{Call, Input};
-    matches!(&token.kind, Kind::Do(kind) if kind.is_jump() || matches!(kind, Call(_) | Input(_)))
+    let Kind::Do(kind) = &token.kind else { return false };
+    kind.is_jump() || kind.way() == Some(Way::Call) || matches!(kind, StatementKind::Input(_))
+}
+
+/// If a token opens a loop that shows words and ends on its line, how many of those that follow belong to it.
+fn loop_among_words(token: &Token<'_>, following: &[Token<'_>]) -> Option<usize> {
+    let Kind::Block(Block::For(_)) = token.kind else { return None };
+    let mut open = 1;
+    for (position, token) in following.iter().enumerate() {
+        match token.kind {
+            Kind::Block(Block::For(_)) if open == limits::NESTING => return None,
+            Kind::Block(Block::For(_)) => open += 1,
+            Kind::Block(Block::End(BlockKind::For)) if open > 1 => open -= 1,
+            Kind::Block(Block::End(BlockKind::For)) => {
+                let inside = &following[..position];
+                let shows =
+                    inside.iter().any(Token::shows) && !is_only_links(inside) && !inside.iter().any(is_arrow);
+                return shows.then_some(position + 1);
+            }
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Whether the text before a token and the text after it cannot be one shown line.

@@ -2,38 +2,33 @@
 
 use crate::{
     diagnostic::Diagnostic,
-    parse::inline::MACROS,
-    story::{Facts, Mistake, TREE_PREFIX, Variable},
+    parse::inline::{MACROS, TWINE_MACROS},
+    story::{Facts, Mistake, Node, TREE_PREFIX, Variable},
     vocabulary::Signature,
 };
 
 const DECLARE: &str = "if your game's Rust code carries it out, add it to `commands` in dialog.toml; \
-    without such code a command does nothing, so write the effect in a passage and `<<include>>` that";
+    without such code a command does nothing, so write the effect as a `<<widget>>`";
 
 /// SugarCube's own macros that need a web page, timers or JavaScript, with what to write in their place.
-const SUGARCUBE: [(&str, &str); 12] = [
+const SUGARCUBE: [(&str, &str); 7] = [
     ("audio cacheaudio playlist", "play sound with `<<music>>` and `<<sfx>>`"),
-    ("textbox textarea", "ask for text with `<<input $name \"Prompt\">>`"),
-    ("linkreplace linkappend linkprepend", "use an option: `-> label`, with its text indented below"),
-    ("timed next", "pause with `<<wait SECONDS>>`"),
+    ("textarea numberbox", "ask for text with `<<input $name \"Prompt\">>`"),
     ("repeat stop", "nothing runs while the player reads; count turns in a variable instead"),
-    ("silent silently capture done", "remove it and its closing macro; a line of only macros shows nothing"),
+    ("done", "remove it and its closing macro, and move its inside to the end of the passage"),
     (
         "append prepend replace remove copy addclass removeclass toggleclass do redo",
         "there is no web page to change; write the new text as the next line",
     ),
-    ("for break continue", "loop with `<<goto>>` and a counter"),
-    ("widget", "put its body in a passage, and `<<include>>` that"),
     (
         "actions choice checkbox cycle listbox radiobutton option optionsfrom",
         "offer the choices as `-> label` lines, with `<<once>>` on those that are used up",
     ),
     ("type", "every line is typed out; `[speed=2]` sets the pace"),
-    ("back return", "enter the passage with `<<call>>`, and it returns when it runs out"),
 ];
-
 /// Those that have nothing in their place.
-const OTHER_SUGARCUBE: &str = "createaudiogroup createplaylist masteraudio numberbox removeaudiogroup removeplaylist track waitforaudio";
+const OTHER_SUGARCUBE: &str =
+    "createaudiogroup createplaylist masteraudio removeaudiogroup removeplaylist track waitforaudio";
 
 pub(in crate::parse) fn explain(mistake: Mistake<'_>, error: &mut Diagnostic, facts: &dyn Facts) {
     let help = match mistake {
@@ -46,7 +41,7 @@ pub(in crate::parse) fn explain(mistake: Mistake<'_>, error: &mut Diagnostic, fa
         }
         Mistake::UnknownFunction { near: None } => {
             let declare = error.help.as_deref().unwrap_or_default();
-            format!("{declare}; without such code, work the value out with `<<set>>`")
+            format!("{declare}; without such code, write a `<<widget>>` that ends with `<<leave VALUE>>`")
         }
         Mistake::UnknownCommand(name) => return unknown_macro(name, error, facts),
         Mistake::Arguments(signature) => format!("write `<<{signature}>>`"),
@@ -66,10 +61,6 @@ pub(in crate::parse) fn explain(mistake: Mistake<'_>, error: &mut Diagnostic, fa
 fn unknown_passage(name: &str) -> String {
     let help = if name.contains("://") {
         "a link leads to a passage; write a web address as plain text"
-    } else if name.starts_with('$') {
-        "a link cannot lead to a variable; choose between links with `<<if>>`"
-    } else if name.ends_with("()") {
-        "a link leads to a named passage; to come back from one, enter it with `<<call>>`"
     } else if name.contains(['→', '←', '｜', '–', '＞']) {
         "between a label and its passage, type `->` or `|` with plain keyboard signs"
     } else {
@@ -106,9 +97,15 @@ fn unknown_macro(name: &str, error: &mut Diagnostic, facts: &dyn Facts) {
         return;
     }
     let commands = facts.declarations().vocabulary.iter().map(Signature::name);
+    let widgets = facts.story().nodes.iter().filter_map(Node::as_widget);
     error.message = format!("there is no macro or command `<<{name}>>`");
-    error.help = Some(match facts.suggester().nearest(name, commands.chain(MACROS.iter().copied())) {
-        Some(other) => format!("did you mean `<<{other}>>`?"),
-        None => DECLARE.into(),
-    });
+    error.help = Some(
+        match facts
+            .suggester()
+            .nearest(name, commands.chain(widgets).chain(MACROS.iter().chain(TWINE_MACROS).copied()))
+        {
+            Some(other) => format!("did you mean `<<{other}>>`?"),
+            None => DECLARE.into(),
+        },
+    );
 }

@@ -12,7 +12,7 @@ use crate::{
         inline::{Block, BlockKind, Kind, Link, Token},
         scan::consumed,
     },
-    story::{Choice, Expr, ExprKind, Operator, StatementKind},
+    story::{Choice, Expr, ExprKind, Operator},
 };
 
 /// The tokens of an option's line, by what they are for.
@@ -105,9 +105,9 @@ impl<'s> Body<'s, '_> {
 
         let mut jump = None;
         if let Some(link) = link {
-            actions.extend(link.body);
             let span = self.lexer.report.span(arrow.written);
-            jump = link.target.map(|target| StatementKind::Goto(target).at(span));
+            jump = link.jump(span, &mut choice).map(|jump| jump.at(span));
+            actions.extend(link.body);
         }
         self.blocks.open_option(
             choice,

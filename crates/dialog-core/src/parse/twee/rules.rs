@@ -4,24 +4,29 @@ use crate::{
     diagnostic::Diagnostic,
     parse::{AMBIGUOUS, Format},
     source::Span,
-    story::{Expr, ExprKind, Facts, Node, Role, Statement, StatementKind},
+    story::{Expr, ExprKind, Facts, Node, NodeKind, Role, Statement, StatementKind, Way},
     value::Type,
 };
 
-/// SugarCube runs `StoryInit` last. Harlowe runs passages tagged `startup` in the order of their names.
+/// SugarCube runs `StoryInit` last. Harlowe runs its special passages in the order of their names.
 pub(in crate::parse) fn init_rank(format: Format, node: &Node) -> (u32, &str) {
     match format {
         Format::SugarCube if node.name == "StoryInit" => (1, ""),
         Format::Harlowe if node.tags.iter().any(|tag| tag == "startup") => (1, &node.name),
+        Format::Harlowe if matches!(node.kind, NodeKind::Header | NodeKind::Footer) => (1, &node.name),
+        _ if node.name == "PassageHeader" || node.name == "PassageDone" => (1, ""),
         _ => (0, ""),
     }
 }
 
-/// Checks what runs when each link of a node is picked.
+/// Checks what runs when each link of a node is picked, and the values that have two names.
 pub(in crate::parse) fn check_node(format: Format, node: &Node, facts: &dyn Facts) -> Vec<Diagnostic> {
     let mut rules = Rules { facts, errors: Vec::new() };
     if !matches!(format, Format::SugarCube | Format::Harlowe) {
         return rules.errors;
+    }
+    if format == Format::SugarCube {
+        rules.errors = super::aliases::check(node);
     }
     node.walk(|statement| {
         let StatementKind::Link(link) = &statement.kind else { return };
@@ -63,7 +68,8 @@ struct Rules<'a> {
 
 impl Rules<'_> {
     fn include_in_link(&mut self, statement: &Statement) {
-        if let StatementKind::Include(target) = &statement.kind
+        if statement.kind.way() == Some(Way::Include)
+            && let Some(target) = statement.target()
             && self.facts.node(&target.node).is_some_and(narrates)
         {
             let message =
@@ -105,7 +111,7 @@ impl Rules<'_> {
     fn first_not_boolean<'e>(&self, expr: &'e Expr) -> Option<(&'e Expr, Type)> {
         let operands = logic_operands(expr);
         if operands.is_empty() {
-            let kind = self.facts.type_of(expr).filter(|&kind| kind != Type::Bool)?;
+            let kind = self.facts.type_of(expr).filter(|kind| !matches!(kind, Type::Bool | Type::Any))?;
             return Some((expr, kind));
         }
         operands.into_iter().find_map(|operand| self.first_not_boolean(operand))

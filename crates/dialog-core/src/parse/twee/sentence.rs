@@ -1,4 +1,4 @@
-//! Reads a line that has an include among its words, which is shown as one line with what is included.
+//! Reads a line that has an include, a widget or a loop among its words, which is shown as one line with all of it.
 //!
 //! ```text
 //! You see <<include "Cat">> here.
@@ -14,7 +14,7 @@ use super::body::{Body, cuts};
 use crate::{
     parse::inline::{Kind, Token},
     source::Span,
-    story::{Glue, StatementKind},
+    story::{Glue, StatementKind, Way},
     text::{Edges, Mark},
 };
 
@@ -90,7 +90,7 @@ impl<'s> Body<'s, '_> {
 }
 
 pub(super) fn has_include(token: &Token<'_>) -> bool {
-    token.any(&|it| matches!(it.kind, Kind::Do(StatementKind::Include(_))))
+    token.any(&|it| matches!(&it.kind, Kind::Do(statement) if statement.way() == Some(Way::Include)))
 }
 
 /// What a token shows. A letter stands for a value or an `if`, since any space in those is found when they are drawn.

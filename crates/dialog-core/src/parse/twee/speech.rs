@@ -93,7 +93,7 @@ impl<'s> Body<'s, '_> {
     #[inline]
     pub(super) fn text(&mut self, tokens: &[Token<'s>], tags: Tags) -> Text {
         let mut text = inline::compose(tokens, &self.carried, self.lexer.report);
-        if tags.id.is_some() || tags.voice.is_some() || tags.look.is_some() {
+        if tags.id.is_some() || tags.voice.is_some() || tags.look.is_some() || !tags.others.is_empty() {
             text.tags = Some(Box::new(tags));
         }
         text

@@ -8,10 +8,9 @@ use std::fmt::Write;
 use ecow::EcoString;
 
 use crate::{
-    locale::PluralCategory,
     parse::scan::is_word,
     story::{Argument, ScriptLanguage, Text},
-    text::{Color, Mark, Part},
+    text::{Case, Color, Mark, Part},
     translation::read_for,
 };
 
@@ -25,7 +24,7 @@ pub(in crate::parse) fn standalone_wording(text: &Text, language: &dyn ScriptLan
     let args = text.args();
     let escaped = Speller { args, escapes: true }.spell(parts);
     let means_the_same = |wording: &str| {
-        let read = read_for(text, wording, Some(language), || true);
+        let read = read_for(text, wording, Some(language), &[], || true);
         read.is_ok_and(|read| Speller { args, escapes: true }.spell(&read) == escaped)
     };
     if means_the_same(&text.key) {
@@ -54,7 +53,7 @@ impl Speller<'_> {
         while let [part, rest @ ..] = parts {
             parts = match *part {
                 Part::If { .. } => self.condition(parts, out),
-                Part::Plural { arg, .. } => self.plural(arg, parts, out),
+                Part::Case { arg, ref case, .. } => self.cases(case.tag(), arg, parts, out),
                 _ => {
                     self.part(part, rest.first(), out);
                     rest
@@ -76,7 +75,11 @@ impl Speller<'_> {
             Part::Open(Mark::Speed(speed)) => write!(out, "[speed={speed}]"),
             Part::Close(kind) => write!(out, "[/{}]", kind.tag()),
             Part::Pause(seconds) => write!(out, "[pause={seconds}]"),
-            Part::If { .. } | Part::Plural { .. } | Part::EndBranch { .. } | Part::EndCase { .. } => return,
+            Part::Number { arg, decimals: None } => write!(out, "[number {}]", self.name(*arg)),
+            Part::Number { arg, decimals: Some(count) } => {
+                write!(out, "[number {} decimals={count}]", self.name(*arg))
+            }
+            Part::If { .. } | Part::Case { .. } | Part::EndBranch { .. } | Part::EndCase { .. } => return,
         };
     }
 
@@ -94,7 +97,9 @@ impl Speller<'_> {
             Some(Part::Text(words)) => {
                 !words.starts_with(|first| is_word(first) || (self.escapes && first == '.'))
             }
-            Some(Part::Open(_) | Part::Close(_) | Part::Pause(_) | Part::Plural { .. }) => !self.escapes,
+            Some(
+                Part::Open(_) | Part::Close(_) | Part::Pause(_) | Part::Number { .. } | Part::Case { .. },
+            ) => !self.escapes,
             _ => true,
         };
         if !is_apart {
@@ -132,24 +137,27 @@ impl Speller<'_> {
         after
     }
 
-    /// Spells the plural that `parts` starts with, and returns the parts after it.
-    fn plural<'p>(&self, arg: u32, parts: &'p Parts, out: &mut String) -> &'p Parts {
+    /// Spells the cases that `parts` starts with, and returns the parts after them.
+    fn cases<'p>(&self, tag: &str, arg: u32, parts: &'p Parts, out: &mut String) -> &'p Parts {
         // A plural with nothing but `other` opens with a test that skips nothing.
         let (mut cases, after) = match parts {
-            [Part::Plural { skip: 0, .. }, rest @ ..] => {
+            [Part::Case { skip: 0, .. }, rest @ ..] => {
                 let end = rest.iter().position(|part| matches!(part, Part::EndCase { .. }));
                 rest.split_at(end.map_or(rest.len(), |end| end + 1))
             }
             _ => alternatives(parts),
         };
-        out.push_str(&format!("[plural {}", self.name(arg)));
+        out.push_str(&format!("[{tag} {}", self.name(arg)));
         while !cases.is_empty() {
             let (test, body, rest) = first_alternative(cases);
-            let category = match test {
-                Some(Part::Plural { category, .. }) => *category,
-                _ => PluralCategory::Other,
+            let name = match test {
+                Some(Part::Case { case: Case::Plural(category) | Case::Ordinal(category), .. }) => {
+                    category.name()
+                }
+                Some(Part::Case { case: Case::Select(Some(word)), .. }) => word,
+                _ => "other",
             };
-            out.push_str(&format!(" {}=\"", category.name()));
+            out.push_str(&format!(" {name}=\""));
             self.parts(body, out);
             out.push('"');
             cases = rest;
@@ -179,7 +187,7 @@ fn alternatives(parts: &Parts) -> (&Parts, &Parts) {
 fn first_alternative(parts: &Parts) -> (Option<&Part<EcoString>>, &Parts, &Parts) {
     // An `else` has no test, but may open with an `if` of its own, whose end stops short of ours.
     let end = skip(parts.first());
-    let is_test = matches!(parts.first(), Some(Part::If { .. } | Part::Plural { .. }));
+    let is_test = matches!(parts.first(), Some(Part::If { .. } | Part::Case { .. }));
     if is_test && end > 0 && end + skip(parts.get(end)) + 1 == parts.len() {
         (parts.first(), &parts[1..end], &parts[end + 1..])
     } else {

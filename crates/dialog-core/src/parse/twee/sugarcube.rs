@@ -3,7 +3,7 @@
 use crate::{
     parse::Reporter,
     source::Span,
-    story::{Branch, Statement, StatementKind},
+    story::{Branch, Statement, StatementKind, Way},
 };
 
 pub(super) fn adapt(body: &mut Vec<Statement>, report: &mut Reporter<'_>) {
@@ -15,40 +15,18 @@ fn adapt_block(body: &mut Vec<Statement>, link: Option<Span>, report: &mut Repor
     if link.is_some() {
         drop_narration(body, report);
     }
-    if let Some(goto) = body.iter().position(|it| matches!(it.kind, StatementKind::Goto(_))) {
+    if let Some(goto) = body.iter().position(|it| it.kind.way() == Some(Way::Goto)) {
         run_effects_first(&mut body[goto..], link, report);
     }
     for statement in body {
-        match &mut statement.kind {
-            StatementKind::Link(choice) => adapt_block(&mut choice.body, Some(statement.span), report),
-            StatementKind::Option(choice) => adapt_block(&mut choice.body, None, report),
-            StatementKind::Menu { body } | StatementKind::Once { body } => adapt_block(body, link, report),
-            StatementKind::If { branches } => {
-                for branch in branches {
-                    adapt_block(&mut branch.body, link, report);
-                }
-            }
-            StatementKind::Vary { alternatives, .. } => {
-                for alternative in alternatives {
-                    adapt_block(alternative, link, report);
-                }
-            }
-            StatementKind::Line { .. }
-            | StatementKind::Glue(_)
-            | StatementKind::Unglue
-            | StatementKind::Break
-            | StatementKind::Input(_)
-            | StatementKind::Call(_)
-            | StatementKind::Command { .. }
-            | StatementKind::Set(_)
-            | StatementKind::Unset { .. }
-            | StatementKind::Give(_)
-            | StatementKind::Take(_)
-            | StatementKind::Goto(_)
-            | StatementKind::Include(_)
-            | StatementKind::Again
-            | StatementKind::Leave
-            | StatementKind::End => {}
+        let link = match statement.kind {
+            StatementKind::Line { .. } => continue,
+            StatementKind::Link(_) => Some(statement.span),
+            StatementKind::Option(_) => None,
+            _ => link,
+        };
+        for block in statement.contents_mut().blocks {
+            adapt_block(block, link, report);
         }
     }
 }
@@ -80,7 +58,7 @@ fn run_effects_first(statements: &mut [Statement], link: Option<Span>, report: &
 enum AfterGoto<'a> {
     /// It changes a variable or an item.
     Effect,
-    /// It runs another passage, which may have effects.
+    /// It runs another passage or a block, which may have effects.
     Passage,
     Branches(&'a [Branch]),
     /// It only shows something, waits for the player, or is a macro that SugarCube does not have.
@@ -92,10 +70,16 @@ impl<'a> AfterGoto<'a> {
         match &statement.kind {
             StatementKind::Set(set) if set.variable.is_hidden() => Self::Nothing,
             StatementKind::Set(_)
+            | StatementKind::Evaluate { .. }
             | StatementKind::Unset { .. }
             | StatementKind::Give(_)
             | StatementKind::Take(_) => Self::Effect,
-            StatementKind::Goto(_) | StatementKind::Include(_) => Self::Passage,
+            StatementKind::Goto(_)
+            | StatementKind::Include(_)
+            | StatementKind::Jump(_)
+            | StatementKind::Widget(_)
+            | StatementKind::Loop(_)
+            | StatementKind::Silently { .. } => Self::Passage,
             StatementKind::If { branches } => Self::Branches(branches),
             StatementKind::Line { .. }
             | StatementKind::Menu { .. }
@@ -109,6 +93,10 @@ impl<'a> AfterGoto<'a> {
             | StatementKind::Input(_)
             | StatementKind::Call(_)
             | StatementKind::Command { .. }
+            | StatementKind::LeaveLoop
+            | StatementKind::ContinueLoop
+            | StatementKind::When { .. }
+            | StatementKind::LeaveWith { .. }
             | StatementKind::Again
             | StatementKind::Leave
             | StatementKind::End => Self::Nothing,
@@ -120,7 +108,7 @@ impl<'a> AfterGoto<'a> {
 fn first_effect(statements: &[Statement], link: Option<Span>) -> Option<Span> {
     statements.iter().find_map(|statement| {
         // A link's own jump has the link's place.
-        let is_own_jump = matches!(statement.kind, StatementKind::Goto(_)) && Some(statement.span) == link;
+        let is_own_jump = statement.kind.way() == Some(Way::Goto) && Some(statement.span) == link;
         match AfterGoto::of(statement) {
             AfterGoto::Passage if is_own_jump => None,
             AfterGoto::Effect | AfterGoto::Passage => Some(statement.span),

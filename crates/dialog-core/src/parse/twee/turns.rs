@@ -1,10 +1,10 @@
-//! Settles who says each `-` line of a passage, along every branch.
+//! Settles who says each line of a passage that does not name its speaker: a `-` line, along every branch, and `@$who`.
 
 use ecow::EcoString;
 use foldhash::HashMap;
 
 use crate::{
-    parse::{Reporter, speakers::Speakers},
+    parse::{Reporter, Syntax, expr::ExprParser, inline::as_mention, speakers::Speakers},
     source::Span,
     story::{Statement, StatementKind},
 };
@@ -56,6 +56,27 @@ pub(super) fn settle<'s>(
     Turns { unsettled, speakers, report, before_again: Last::Unreachable }.block(body, Last::Nobody);
 }
 
+/// Has each line of a speaker such as `@$who` take its id from that variable.
+pub(super) fn compute_speakers<'s>(body: &mut [Statement], speakers: &Speakers<'s>, report: &Reporter<'s>) {
+    let mut computed = HashMap::default();
+    for id in speakers.ids().filter(|id| id.starts_with(['$', '_'])) {
+        let place = ExprParser::trial(id, Syntax::Twee, report.source).filter(|it| it.place().is_some());
+        computed.extend(place.map(|place| (id, as_mention(place))));
+    }
+    if computed.is_empty() {
+        return;
+    }
+    for statement in body {
+        statement.walk_mut(&mut |inner| {
+            if let StatementKind::Line { speaker: Some(id), text } = &mut inner.kind
+                && let Some(place) = computed.get(id.as_str())
+            {
+                text.compute_speaker(place.clone());
+            }
+        });
+    }
+}
+
 struct Turns<'s, 'r> {
     unsettled: &'r Unsettled,
     speakers: &'r Speakers<'s>,
@@ -100,6 +121,20 @@ impl Turns<'_, '_> {
                 after
             }
             StatementKind::Once { body } => self.or_block(before.clone(), body, &before),
+            StatementKind::Silently { body } => self.block(body, before),
+            StatementKind::Loop(rounds) => {
+                // Each round but the first follows whoever spoke last in the one before.
+                let mut has_speech = false;
+                for inner in &rounds.body {
+                    inner.walk(&mut |it| {
+                        has_speech |= matches!(it.kind, StatementKind::Line { speaker: Some(_), .. })
+                            || self.unsettled.contains_key(&it.span);
+                    });
+                }
+                let around = if has_speech { Last::Unsure } else { before };
+                self.block(&mut rounds.body, around.clone());
+                around
+            }
             StatementKind::Link(choice) | StatementKind::Option(choice) => {
                 self.block(&mut choice.body, before.clone());
                 before
@@ -109,18 +144,9 @@ impl Turns<'_, '_> {
                 self.before_again = self.merge(self.before_again.clone(), before);
                 Last::Unreachable
             }
-            StatementKind::Goto(_) | StatementKind::Leave | StatementKind::End => Last::Unreachable,
-            StatementKind::Glue(_)
-            | StatementKind::Unglue
-            | StatementKind::Break
-            | StatementKind::Input(_)
-            | StatementKind::Call(_)
-            | StatementKind::Command { .. }
-            | StatementKind::Include(_)
-            | StatementKind::Set(_)
-            | StatementKind::Unset { .. }
-            | StatementKind::Give(_)
-            | StatementKind::Take(_) => before,
+            kind if kind.is_jump() => Last::Unreachable,
+            // No other statement has a line in it.
+            _ => before,
         }
     }
 
@@ -143,27 +169,12 @@ impl Turns<'_, '_> {
                         after = self.merge(after, end);
                     }
                 }
-                // None of these stands directly in a menu.
-                StatementKind::Line { .. }
-                | StatementKind::Menu { .. }
-                | StatementKind::Link(_)
-                | StatementKind::Once { .. }
-                | StatementKind::Vary { .. }
-                | StatementKind::Glue(_)
-                | StatementKind::Unglue
-                | StatementKind::Break
-                | StatementKind::Input(_)
-                | StatementKind::Call(_)
-                | StatementKind::Command { .. }
-                | StatementKind::Set(_)
-                | StatementKind::Unset { .. }
-                | StatementKind::Give(_)
-                | StatementKind::Take(_)
-                | StatementKind::Goto(_)
-                | StatementKind::Include(_)
-                | StatementKind::Again
-                | StatementKind::Leave
-                | StatementKind::End => {}
+                StatementKind::Loop(rounds) => {
+                    let end = self.options(&mut rounds.body, before);
+                    after = self.merge(after, end);
+                }
+                // Nothing else in a menu has a line in it.
+                _ => {}
             }
         }
         after

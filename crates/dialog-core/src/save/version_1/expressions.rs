@@ -1,7 +1,7 @@
 //! Writes compiled expressions out as the text that version 1 hashed.
 
 use crate::{
-    program::{Code, Instr, NodeId, Program, Scope, VariableId},
+    program::{Builtin, Code, Function, Instr, Meaning, NodeId, Program, Scope, VariableId},
     story::Operator,
 };
 
@@ -50,13 +50,32 @@ pub(super) fn write(program: &Program, node: NodeId, code: Code) -> Vec<Written>
             }
             Instr::Truth => binary(&mut stack, open.pop().unwrap_or(Operator::And)),
             Instr::Binary { operator, .. } => binary(&mut stack, operator),
-            Instr::Builtin { function, args, .. } => call(&mut stack, function.name(), args),
+            Instr::Builtin { function, args, .. } => call(&mut stack, name_of(function), args),
             Instr::Host { name, args, .. } => call(&mut stack, program.name(name), args),
+            // No story of that release had these, so no fingerprint in its saves can be of this code.
+            Instr::Blank(_)
+            | Instr::NodeName(_)
+            | Instr::Passage
+            | Instr::Previous
+            | Instr::Received(_)
+            | Instr::Then { .. }
+            | Instr::Else { .. }
+            | Instr::Chosen { .. }
+            | Instr::Expect(_)
+            | Instr::List { .. }
+            | Instr::Record { .. }
+            | Instr::Member { .. }
+            | Instr::Changed { .. } => return vec![tight("?".into())],
             Instr::Done => break,
         };
         stack.push(written);
     }
     stack
+}
+
+fn name_of(function: Function) -> &'static str {
+    let builtin = Builtin::functions().find(|builtin| builtin.meaning == Meaning::Computed(function));
+    builtin.map_or("", |builtin| builtin.name)
 }
 
 pub(super) fn variable(program: &Program, id: VariableId) -> String {
