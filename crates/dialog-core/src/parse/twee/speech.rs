@@ -42,6 +42,7 @@ impl<'s> Body<'s, '_> {
         let span = report.span(first.written.trim_start()).to(report.span(last.written.trim_end()));
 
         let (mut tags, trailing) = take_tail(tokens);
+        self.join_computed_id(tokens);
         let speaker = self.take_speaker(tokens, &mut tags, edges.is_some());
         if tokens.iter().any(Token::shows) {
             let afterwards = self.hoist(tokens);
@@ -97,6 +98,27 @@ impl<'s> Body<'s, '_> {
             text.tags = Some(Box::new(tags));
         }
         text
+    }
+
+    /// Makes one token of text from the opening of `@$who(sad) Hello`, which was read as a variable among words.
+    fn join_computed_id(&self, tokens: &mut Vec<Token<'s>>) {
+        let [sign, variable, rest @ ..] = tokens.as_slice() else { return };
+        let is_sign = matches!(sign.kind, Kind::Text) && sign.written.trim_start() == "@";
+        if !is_sign || !matches!(variable.kind, Kind::Value(_)) || !variable.written.starts_with(['$', '_']) {
+            return;
+        }
+        let report = &self.lexer.report;
+        let mut span = report.span(sign.written).to(report.span(variable.written));
+        let mut count = 2;
+        for words in rest {
+            let next = report.span(words.written);
+            if !matches!(words.kind, Kind::Text) || next.start != span.end {
+                break;
+            }
+            span = span.to(next);
+            count += 1;
+        }
+        tokens.splice(..count, [Kind::Text.at(report.source.slice(span))]);
     }
 
     fn take_speaker(&mut self, tokens: &mut [Token<'s>], tags: &mut Tags, has_include: bool) -> Speaker<'s> {
