@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dialog_check::{Fate, refusals, save_points};
 use dialog_core::{Event, Fit, Program, Runner};
 
-use crate::{explore::generate, project};
+use crate::{explore::generate::{self, Extra}, project};
 
 const RELEASED: &str = ":: Start\nThe gate is open.\nYou walk in.\n-> Wipe your feet\nIt is warm.\n[[Hall]]\n\
                         :: Hall\nA long hall.\n<<goto Cave>>\n:: Cave\nDark in here.\nAnd wet.";
@@ -295,11 +295,11 @@ fn a_reward_that_moved_out_of_a_joined_line_is_paid_twice() {
 #[test]
 fn rewording_random_stories_with_joined_lines_is_harmless() {
     for seed in 0..40 {
-        let (config, script) = generate::story(seed, true);
+        let (config, script) = generate::story(seed, Extra::Sentences);
         let patch = script.replace("You see", "You notice").replace("\nwords\n", "\nother words\n");
         let found = warnings(
-            &[("dialog.toml", config), ("a.twee", &script)],
-            &[("dialog.toml", config), ("a.twee", &patch)],
+            &[("dialog.toml", &config), ("a.twee", &script)],
+            &[("dialog.toml", &config), ("a.twee", &patch)],
         );
         assert_eq!(found, [""; 0], "story {seed}\n{script}");
     }
@@ -309,8 +309,8 @@ fn rewording_random_stories_with_joined_lines_is_harmless() {
 fn every_line_of_a_random_story_is_shown_at_a_save_point() {
     let mut joined = 0;
     for seed in 0..150 {
-        let (config, script) = generate::story(seed, true);
-        let game = project(&[("dialog.toml", config), ("a.twee", &script)]).compile().unwrap();
+        let (config, script) = generate::story(seed, Extra::Sentences);
+        let game = project(&[("dialog.toml", &config), ("a.twee", &script)]).compile().unwrap();
         let program = game.program();
         let points = save_points(program, program);
         let mut random = fastrand::Rng::with_seed(seed);

@@ -221,7 +221,7 @@ pub(super) fn play_at_random(program: &Arc<Program>, seed: u64) -> BTreeSet<OpId
 fn key(runner: &Runner, counted: &[NodeId]) -> String {
     let program = runner.program();
     let state = runner.state();
-    let values: Vec<_> = program.variables().map(|it| runner.value_of(it.id).to_string()).collect();
+    let values: Vec<_> = program.variables().map(|it| runner.value_of(it.id)).collect();
     let ops = program.nodes().flat_map(|node| program.node_ops(node));
     let marks: Vec<_> = ops.map(|op| (op, state.mark(op))).filter(|it| it.1 > 0).collect();
     let visits: Vec<_> = counted.iter().map(|&node| state.visits(node)).collect();
@@ -233,7 +233,11 @@ fn key(runner: &Runner, counted: &[NodeId]) -> String {
         other => vec![(None, other.is_some())],
     };
     let held = (state.held_ops().collect::<Vec<_>>(), state.held_glue());
-    format!("{:?}", (values, marks, visits, frames, items, on_screen, held, runner.persistent_variables()))
+    let kept: Vec<_> = match runner.current() {
+        Some(Event::Menu(menu)) => menu.kept_values().collect(),
+        _ => Vec::new(),
+    };
+    format!("{:?}", (values, marks, visits, frames, items, on_screen, kept, held, runner.persistent_variables()))
 }
 
 /// The nodes that some `visited` may count.
@@ -241,7 +245,9 @@ fn counted_nodes(program: &Program) -> Vec<NodeId> {
     let ops = program.nodes().flat_map(|node| program.node_ops(node));
     let mut counted = BTreeSet::new();
     for instr in ops.flat_map(|op| program.instrs(op)) {
-        counted.extend(instr.operands().node);
+        if !matches!(instr, Instr::NodeName(_)) {
+            counted.extend(instr.operands().node);
+        }
         if let Instr::VisitedOnScreen(_) = instr {
             counted.extend(program.nodes());
         }

@@ -5,24 +5,29 @@ use std::{collections::BTreeSet, sync::Arc};
 use dialog_check::explore::{Explorer, Report};
 use dialog_core::{Program, program::OpId};
 
-use super::{Outcome, brute, compile, generate, replay};
+use super::{Outcome, brute, compile, generate::{self, Extra}, replay};
 
 #[test]
 fn reports_agree_with_brute_force() {
-    compare(0..150, 150, false);
+    compare(0..150, 150, Extra::Nothing);
 }
 
 #[test]
 fn reports_on_joined_lines_agree_with_brute_force() {
-    compare(0..150, 150, true);
+    compare(0..150, 150, Extra::Sentences);
+}
+
+#[test]
+fn reports_on_lists_loops_widgets_and_storylets_agree_with_brute_force() {
+    compare(0..150, 150, Extra::Data);
 }
 
 /// These searches are cut short before the error, which is met on the way to what seemed a trap.
 #[test]
 fn the_route_to_an_error_past_the_search_has_all_its_rolls_and_answers() {
     for (seed, bytes) in [(9386, 38_000), (9626, 38_000), (9648, 20_000)] {
-        let (config, script) = generate::story(seed, true);
-        let program = compile(config, &script);
+        let (config, script) = generate::story(seed, Extra::Sentences);
+        let program = compile(&config, &script);
         let report = Explorer::new(program.clone()).memory(bytes).run();
         assert!(!report.errors.is_empty(), "{script}");
         for found in &report.errors {
@@ -35,11 +40,12 @@ fn the_route_to_an_error_past_the_search_has_all_its_rolls_and_answers() {
 #[test]
 #[ignore = "takes minutes; run it in a release build after changing the play-tester"]
 fn reports_agree_with_brute_force_on_many_more_stories() {
-    compare(1000..21_000, 1500, false);
-    compare(1000..11_000, 1500, true);
+    compare(1000..21_000, 1500, Extra::Nothing);
+    compare(1000..11_000, 1500, Extra::Sentences);
+    compare(1000..11_000, 1500, Extra::Data);
 }
 
-fn compare(seeds: std::ops::Range<u64>, limit: usize, has_sentences: bool) {
+fn compare(seeds: std::ops::Range<u64>, limit: usize, extra: Extra) {
     // Each kind of finding has to turn up, or the comparison shows nothing.
     let mut counts = [0; 6];
     let mut with_joined_lines = 0;
@@ -47,8 +53,8 @@ fn compare(seeds: std::ops::Range<u64>, limit: usize, has_sentences: bool) {
         if seed % 500 == 0 {
             println!("story {seed}: {counts:?}");
         }
-        let (config, script) = generate::story(seed, has_sentences);
-        let program = compile(config, &script);
+        let (config, script) = generate::story(seed, extra);
+        let program = compile(&config, &script);
         let has_host = script.contains("$hosted");
         let truth = brute::play(&program, None, has_host, limit);
         with_joined_lines += u64::from(truth.joined > 0);
@@ -80,7 +86,7 @@ fn compare(seeds: std::ops::Range<u64>, limit: usize, has_sentences: bool) {
     }
     println!("exact, errors, traps when complete and not, proofs when complete and not: {counts:?}");
     assert!(counts.iter().all(|&count| count > (seeds.end - seeds.start) / 100), "{counts:?}");
-    assert!(!has_sentences || with_joined_lines > (seeds.end - seeds.start) / 3, "{with_joined_lines}");
+    assert!(extra != Extra::Sentences || with_joined_lines > (seeds.end - seeds.start) / 3, "{with_joined_lines}");
 }
 
 fn check(

@@ -1,5 +1,7 @@
 //! Writes small random stories that use every construct.
 
+mod data;
+
 use fastrand::Rng;
 
 const CONFIG: &str =
@@ -8,9 +10,18 @@ const CONFIG: &str =
 /// How many nodes are written only to be included in sentences.
 const PARTS: usize = 4;
 
+/// What a story has besides variables, menus and jumps.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extra {
+    Nothing,
+    /// Lines with includes among their words.
+    Sentences,
+    /// Lists, records, loops, widgets, computed names and storylets.
+    Data,
+}
+
 /// A `dialog.toml` and a script. Each story draws on a few of the names, so that its parts meet.
-/// With `has_sentences`, it also has lines with includes among their words.
-pub(crate) fn story(seed: u64, has_sentences: bool) -> (&'static str, String) {
+pub(crate) fn story(seed: u64, extra: Extra) -> (String, String) {
     let mut random = Rng::with_seed(seed);
     let mut pick = |all: &[&'static str], most| {
         let count = random.usize(1..=most);
@@ -23,7 +34,7 @@ pub(crate) fn story(seed: u64, has_sentences: bool) -> (&'static str, String) {
         has_unknowns: random.u8(..4) == 0,
         loops: random.bool(),
         is_sugarcube: seed % 3 == 1,
-        has_sentences,
+        extra,
         part: 0,
         node: 0,
         text: String::new(),
@@ -32,7 +43,8 @@ pub(crate) fn story(seed: u64, has_sentences: bool) -> (&'static str, String) {
         flags,
     };
     writer.passages();
-    (CONFIG, writer.text)
+    let saliency = ["first", "best", "best-least-recent", "random-best-least-recent"][seed as usize % 4];
+    (format!("saliency = '{saliency}'\n{CONFIG}"), writer.text)
 }
 
 struct Writer {
@@ -43,7 +55,7 @@ struct Writer {
     loops: bool,
     /// Whether includes share locals and visits.
     is_sugarcube: bool,
-    has_sentences: bool,
+    extra: Extra,
     /// The first of the [`PARTS`] that may be included from here.
     part: usize,
     nodes: usize,
@@ -69,12 +81,17 @@ impl Writer {
                 }
             }
         }
-        if self.has_sentences {
-            self.parts();
+        match self.extra {
+            Extra::Nothing => {}
+            Extra::Sentences => self.parts(),
+            Extra::Data => self.data_passages(),
         }
         let format = if self.is_sugarcube { "SugarCube" } else { "" };
         self.text += &format!(":: StoryData\n{{\"start\": \"N0\", \"format\": \"{format}\"}}\n");
         self.text += ":: StoryInit\n<<set _n to 0, _h to false>>\n";
+        if self.extra == Extra::Data {
+            self.text += data::STARTING_VALUES;
+        }
         for _ in 0..self.random.usize(..3) {
             let set = self.assignment();
             self.line(0, &format!("<<set {set}>>"));
@@ -152,7 +169,10 @@ impl Writer {
     }
 
     fn statement(&mut self, indent: usize, depth: usize, in_option: bool) {
-        if self.has_sentences && self.random.u8(..4) == 0 {
+        if self.takes_data(3) {
+            return self.data_statement(indent, depth);
+        }
+        if self.extra == Extra::Sentences && self.random.u8(..4) == 0 {
             let sentence = self.sentence();
             return self.line(indent, &sentence);
         }
@@ -248,6 +268,9 @@ impl Writer {
     }
 
     fn assignment(&mut self) -> String {
+        if self.takes_data(4) {
+            return self.data_assignment();
+        }
         let counter = self.counter();
         let flag = self.one(&self.flags.clone());
         match self.random.u8(..14) {
@@ -262,6 +285,9 @@ impl Writer {
     }
 
     fn number(&mut self, depth: usize) -> String {
+        if self.takes_data(5) {
+            return self.data_number(depth);
+        }
         match self.random.u8(..if depth == 0 { 12 } else { 17 }) {
             0 | 1 => self.random.i32(0..4).to_string(),
             2 if self.is_sugarcube && self.random.bool() => "visited()".into(),
@@ -279,6 +305,9 @@ impl Writer {
     }
 
     fn condition(&mut self, depth: usize) -> String {
+        if self.takes_data(4) {
+            return self.data_condition();
+        }
         let operator = self.one(&["gte", "gt", "lt", "lte", "is", "isnot"]);
         let limit = self.one(&["0", "1", "2", "3", "4", "-1", "1.5"]);
         match self.random.u8(..if depth == 0 { 12 } else { 16 }) {
