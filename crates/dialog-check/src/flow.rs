@@ -144,7 +144,7 @@ impl<'a> NodeFlow<'a> {
         let mut ways_on: usize = written.rev().map_while(guarded_jumps).sum();
         let mut may_leave = false;
         self.nodes[node].walk(|statement| {
-            ways_on += usize::from(matches!(statement.kind, StatementKind::Link(_)));
+            ways_on += usize::from(matches!(&statement.kind, StatementKind::Link(link) if !link.stays));
             // A loop may make any number of them.
             if let StatementKind::Loop(rounds) = &statement.kind {
                 may_leave |= matches!(rounds.rounds, Rounds::While { condition: None, .. });
@@ -182,9 +182,10 @@ pub(crate) fn always_jumps(statement: &Statement) -> bool {
 
 /// Whether every way through a block jumps away or gathers a link that can be followed.
 fn leads_on(block: &[Statement]) -> bool {
-    let is_way_on = |kind: &StatementKind| {
-        kind.is_jump()
-            || matches!(kind, StatementKind::Link(link) if link.is_always_open() || leads_back(link))
+    let is_way_on = |kind: &StatementKind| match kind {
+        StatementKind::Link(link) if link.stays => leads_on(&link.body),
+        StatementKind::Link(link) => link.is_always_open() || leads_back(link),
+        other => other.is_jump(),
     };
     block.iter().any(|statement| always_runs(statement, is_way_on))
 }

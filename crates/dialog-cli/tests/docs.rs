@@ -85,7 +85,9 @@ fn describe(event: &Value, answers: &mut impl Iterator<Item = String>) -> String
 #[test]
 fn every_example_prints_what_its_page_says() {
     let mut failures = Vec::new();
-    for page in ["writing", "dialogue-lines", "twee", "ezlang", "cutscenes", "projects"] {
+    for page in
+        ["writing", "dialogue-lines", "twee", "expressions", "twine", "ezlang", "cutscenes", "projects"]
+    {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../docs/{page}.md"));
         let examples = examples(&fs::read_to_string(path).unwrap());
         assert!(!examples.is_empty(), "{page}.md has no example");

@@ -13,7 +13,9 @@ use crate::{
     files::{Files, GamePath},
     limits,
     parse::Format,
-    project::{CONFIG_FILE, Folder, Game, Loader, Origin, Project, Script, ezgal, read_at_most},
+    project::{
+        CONFIG_FILE, Folder, Game, Loader, Origin, Project, Script, ezgal, published_stories, read_at_most,
+    },
     source::Source,
     story::Node,
 };
@@ -122,7 +124,7 @@ impl Loader {
         let top = Folder::open_part(path.into(), |folder| folder == "script").map_err(failed)?;
         let is_ours =
             |file: &GamePath| file.as_str() == CONFIG_FILE || self.language_of(file.as_str()).is_some();
-        if !top.list().iter().any(is_ours) && !ezgal::is_game(&top) {
+        if !top.list().iter().any(is_ours) && !ezgal::is_game(&top) && published_stories(&top).is_empty() {
             return Err(OpenError::NotAProject(path.into()));
         }
         let absolute = path.canonicalize().map_err(failed)?;

@@ -134,7 +134,7 @@ impl<'p> Finder<'p> {
             Op::Break if path.glue.is_none() => return true,
             Op::Command { command, .. } if program.signature(command).waits() => return true,
             Op::Gather | Op::Offer { .. } | Op::Menu { .. } | Op::Input { .. } | Op::End => return true,
-            Op::Goto { .. } | Op::Call { .. } | Op::Enter { .. } => return true,
+            Op::Goto { .. } | Op::Call { .. } | Op::Enter { .. } | Op::Rejoin => return true,
             Op::Include { node } => {
                 path.returns.push(path.at.next());
                 pending.push(Path { at: program.entry(node), ..path });

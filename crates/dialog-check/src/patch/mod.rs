@@ -3,6 +3,7 @@
 mod counterparts;
 mod findings;
 mod holdings;
+mod inner_names;
 mod line_ends;
 mod names;
 mod player;
@@ -24,6 +25,7 @@ pub fn patch_warnings(released: &Game, patched: &Game) -> Diagnostics {
     let counterparts = Counterparts::new(released.program(), patched.program());
     let gone = names::gone(released, patched, &counterparts);
     let mut found: Diagnostics = gone.iter().map(|name| name.warning(released.program())).collect();
+    found.extend(inner_names::warnings(released.program(), patched.program()));
     // What a renamed thing lacks has been said.
     let explained = gone.iter().filter_map(|name| name.successor_in(patched.program()));
     found.extend(replay::compare(released.program(), patched.program(), &counterparts, explained.collect()));

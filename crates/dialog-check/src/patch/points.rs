@@ -127,6 +127,7 @@ fn describe(program: &Program, op: OpId) -> Option<&str> {
         | Op::Enter { way: Way::Goto, .. }
         | Op::Items { .. }
         | Op::Leave
+        | Op::Rejoin
         | Op::End => None,
     }
 }

@@ -5,6 +5,7 @@ mod explore;
 mod graph;
 mod lints;
 mod patch;
+mod random_saves;
 mod toy_language;
 mod translatable;
 mod translations;

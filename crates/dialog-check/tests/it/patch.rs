@@ -5,7 +5,10 @@ use std::sync::Arc;
 use dialog_check::{Fate, refusals, save_points};
 use dialog_core::{Event, Fit, Program, Runner};
 
-use crate::{explore::generate::{self, Extra}, project};
+use crate::{
+    explore::generate::{self, Extra},
+    project,
+};
 
 const RELEASED: &str = ":: Start\nThe gate is open.\nYou walk in.\n-> Wipe your feet\nIt is warm.\n[[Hall]]\n\
                         :: Hall\nA long hall.\n<<goto Cave>>\n:: Cave\nDark in here.\nAnd wet.";

@@ -118,6 +118,7 @@ fn update_catalog(
         messages.extend(menus);
     }
     name_project(&mut file, project);
+    file.list_grammar(&project.declarations.grammar);
     file.update(&messages, Some(locale));
     let written = file.to_string();
     if written.len() > limits::CATALOG_BYTES {

@@ -290,7 +290,7 @@ fn play_goes_straight_past_a_command_that_waits() {
 const SHOP: &str = ":: Start\n<<set $gold to 5, $day to 1>><<give key>><<bg pier>>\n<<include \"Greeting\">>\nDay $day.\n\
     -> Wait\n-> Buy <<needs $gold gt 9>>\n    Bought with $gold.\n\
     :: Greeting\n<<once>>\nWelcome.\n<</once>>\n\
-    :: Shop [entry]\n<<include \"Greeting\">>\nDay $day, gold $gold.\n\
+    :: Shop\n<<include \"Greeting\">>\nDay $day, gold $gold.\n\
     <<if has(\"key\") and visited(\"Start\")>>You have the key.<</if>>";
 
 #[test]

@@ -184,7 +184,14 @@ pub(super) fn open_since<'a>(line: &'a str, opener: &str, closers: &[&str]) -> O
 /// The text before the `#key:value` that ends it, and that tag without its `#`.
 #[inline]
 pub(super) fn last_tag(text: &str) -> Option<(&str, &str)> {
-    let (before, tag) = text.split_at(memchr::memrchr(b'#', text.as_bytes())?);
+    let mut signs = memchr::memrchr_iter(b'#', text.as_bytes());
+    let last = signs.next()?;
+    // Its value may have a `#` too, as a colour does.
+    tag_at(text, last).or_else(|| tag_at(text, signs.next()?))
+}
+
+fn tag_at(text: &str, sign: usize) -> Option<(&str, &str)> {
+    let (before, tag) = text.split_at(sign);
     let tag = tag[1..].trim_end();
     let (key, value) = tag.split_once(':')?;
     let is_key = key.starts_with(char::is_alphabetic)

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Formatter, Write};
 
+use ecow::{EcoString, eco_format};
+
 use super::{PoEntry, PoFile, PoKey};
 use crate::{diagnostic::printable, locale::Locale};
 
@@ -15,6 +17,16 @@ impl PoFile {
             let kept = if old.is_empty() { &value } else { old };
             kept.replace(char::is_control, " ")
         });
+    }
+
+    /// Tells translators, in the header, which variables any translation may read.
+    pub fn list_grammar(&mut self, variables: &[EcoString]) {
+        const OPENING: &str = "Any translation may read: ";
+        self.header.notes.retain(|note| !note.starts_with(OPENING));
+        if !variables.is_empty() {
+            let names: Vec<_> = variables.iter().map(|name| format!("${}", printable(name))).collect();
+            self.header.notes.push(eco_format!("{OPENING}{}", names.join(", ")));
+        }
     }
 
     /// Adds the fields that `msgfmt --check` asks for. None is a date, so the same story gives the same file.

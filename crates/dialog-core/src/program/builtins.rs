@@ -11,7 +11,10 @@ use crate::{
 /// The name of the function that lists the passages which play has left.
 pub(crate) const HISTORY: &str = "history";
 /// `delete` for records alone. In a list it would take out an item by its value, where a position was meant.
-pub(crate) const DELETE_FIELD: &str = "unset";
+pub(crate) const DELETE_FIELD: &str = "<<unset>>";
+/// `values` and `keys` for a loop. A mistake in its list is then reported once, under a name that the writer knows.
+pub(crate) const LOOP_VALUES: &str = "<<for>>";
+pub(crate) const LOOP_KEYS: &str = "#keys";
 /// `passage` under a name that no game can declare, for what the compiler adds.
 pub(crate) const OWN_PASSAGE: &str = "#passage";
 /// The function that compiles to [`Instr::Received`](super::Instr::Received).
@@ -148,6 +151,8 @@ static METHODS: &[Builtin] = &[
     query("concat", Query::Concat, 1..=MANY, &[LIST, ANY], Gives::Joined, "$more"),
     query("keys", Query::Keys, 1..=1, &[RANGE], Gives::Keys, ""),
     query("values", Query::Values, 1..=1, &[RANGE], Gives::Items, ""),
+    query(LOOP_KEYS, Query::Keys, 1..=1, &[ANY], Gives::Keys, ""),
+    query(LOOP_VALUES, Query::Values, 1..=1, &[RANGE], Gives::Items, ""),
     change("push", Change::Push, 2..=MANY, &[LIST, ANY], Gives::Longer, "\"map\""),
     change("pushUnique", Change::PushUnique, 2..=MANY, &[LIST, ANY], Gives::Longer, "\"map\""),
     change("unshift", Change::Unshift, 2..=MANY, &[LIST, ANY], Gives::Longer, "\"map\""),
@@ -158,6 +163,7 @@ static METHODS: &[Builtin] = &[
     change("deleteAll", Change::Delete, 2..=MANY, &[COLLECTION, ANY], Gives::First, "\"map\""),
     change(DELETE_FIELD, Change::Delete, 2..=2, &[&[Type::Record], ANY], Gives::First, "\"name\""),
     change("deleteAt", Change::DeleteAt, 2..=2, &[LIST, NUMBER], Gives::First, "0"),
+    change("splice", Change::Splice, 3..=3, &[LIST, NUMBER], Gives::First, "0, 1"),
     change("shuffle", Change::Shuffle, 1..=1, &[LIST], Gives::First, ""),
     change("sort", Change::Sort, 1..=1, &[COLLECTION], Gives::First, ""),
     change("reverse", Change::Reverse, 1..=1, &[LIST], Gives::First, ""),
@@ -245,9 +251,9 @@ impl Builtin {
         FUNCTIONS.iter().filter(|builtin| !crate::story::is_hidden(builtin.name))
     }
 
-    /// Every method.
+    /// Every method that a script can name.
     pub fn methods() -> impl Iterator<Item = &'static Self> {
-        METHODS.iter()
+        METHODS.iter().filter(|builtin| builtin.name.starts_with(char::is_alphabetic))
     }
 
     /// The function of this name.

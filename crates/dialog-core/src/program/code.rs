@@ -108,6 +108,8 @@ pub enum Op {
     Command { command: CommandId, args: Code },
     /// Returns at once.
     Leave,
+    /// Ends the body of a link that stays: goes back to the `Return` at which it was picked.
+    Rejoin,
     /// Ends the script.
     End,
     /// Ends each node: waits for a link if any were gathered, and otherwise returns.
@@ -201,6 +203,8 @@ pub struct ChoiceInfo {
     pub needs: Option<Code>,
     /// Whether picking it marks the op that offered it.
     pub once: bool,
+    /// For a link: whether picking it leaves the others gathered.
+    pub stays: bool,
     /// Where play goes when it is picked.
     pub body: OpId,
     /// See [`Program::kept_by`](super::Program::kept_by).

@@ -98,6 +98,7 @@ pub enum Change {
     Pluck,
     Delete,
     DeleteAt,
+    Splice,
     Shuffle,
     Sort,
     Reverse,

@@ -71,7 +71,7 @@ impl Op {
             Self::Command { command, args } => {
                 Operands { command: Some(command), code: Some(args), ..goes_on }
             }
-            Self::Leave | Self::End | Self::Return => stops,
+            Self::Leave | Self::Rejoin | Self::End | Self::Return => stops,
         }
     }
 
@@ -135,6 +135,7 @@ impl Op {
             | Self::Call { .. }
             | Self::Include { .. }
             | Self::Leave
+            | Self::Rejoin
             | Self::End
             | Self::Return => (None, None),
         }

@@ -85,7 +85,7 @@ impl Program {
     }
 
     /// The `Return` that ends a node.
-    pub(crate) fn end_of(&self, node: NodeId) -> OpId {
+    pub fn end_of(&self, node: NodeId) -> OpId {
         OpId::at(self.node_range(node).end - 1)
     }
 }
@@ -134,6 +134,7 @@ impl Reader<'_> {
             | Op::Items { .. }
             | Op::Command { .. }
             | Op::Leave
+            | Op::Rejoin
             | Op::End
             | Op::Return => self.single(at),
         }

@@ -18,7 +18,7 @@ mod script;
 #[cfg(feature = "pack")]
 pub(crate) use self::{
     catalogs::read_catalog_keeping_notes, config::table as config_table, decode::whole_file,
-    loose_json::strict_json,
+    loose_json::strict_json, reading::published_stories,
 };
 pub use self::{
     catalogs::{catalog_files, read_catalog},

@@ -74,7 +74,8 @@ impl Loader {
             }
         }
         if found.scripts.is_empty() {
-            add_published_stories(&*files, &mut found);
+            // Beside another script, a published story is a copy of it.
+            found.scripts = published_stories(&*files);
         }
         self.settle_dialects(&mut found.scripts);
         self.parse(files, name, found)
@@ -148,13 +149,9 @@ fn parse_each(
     stories
 }
 
-/// A page that Twine has published is a game's script only if it has no other. Beside one, it is a copy.
-fn add_published_stories(files: &dyn Files, found: &mut Found) {
-    for path in files.list().iter().filter(|path| has_extension_of(&PublishedTwine, path.as_str())) {
-        if let Ok(source) = Source::read(files, path)
-            && PublishedTwine::is_in(&source)
-        {
-            found.scripts.push(Script { source, language: &PublishedTwine });
-        }
-    }
+/// The pages that Twine has published.
+pub(crate) fn published_stories(files: &dyn Files) -> Vec<Script> {
+    let pages = files.list().iter().filter(|path| has_extension_of(&PublishedTwine, path.as_str()));
+    let stories = pages.filter_map(|path| Source::read(files, path).ok()).filter(PublishedTwine::is_in);
+    stories.map(|source| Script { source, language: &PublishedTwine }).collect()
 }

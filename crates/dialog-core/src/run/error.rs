@@ -23,7 +23,7 @@ impl RunError {
             | Fault::TextTooLong
             | Fault::CollectionTooLarge
             | Fault::CollectionTooDeep => "look for a loop that keeps adding to it",
-            Fault::NoSuchPosition { .. } => "test the position against `.length` first",
+            Fault::NoSuchPosition { .. } => "test the position against the length first",
             Fault::NoSuchField(_) => "test for it first, with `.includes(…)`",
             Fault::NothingToTake => "test that its `.length` is not 0 first",
             Fault::WrongType { .. } => {
@@ -35,7 +35,9 @@ impl RunError {
             Fault::EmptyRange(..) => "write the smaller number first",
             Fault::BadCount(_) => "use `max(0, round(…))` to keep a count whole",
             Fault::EndlessLoop(_) => "give the loop a way out, or a line, menu or wait inside it",
-            Fault::TooManyCalls => "go to a node, rather than call it, where play need not come back",
+            Fault::TooManyCalls => {
+                "give a widget that calls itself a case in which it stops; where play need not come back, use a goto"
+            },
             Fault::Function { .. } => "the game provides this function, so the fault may be the game's",
             Fault::MenuInInit => "move this to a passage that `StoryInit` and `onload` passages do not run",
         })

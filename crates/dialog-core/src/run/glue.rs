@@ -51,7 +51,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         match self.program.op(at) {
             Op::Narrate { .. } | Op::Say { .. } => !joined.takes(self.program, at),
             Op::Break => joined.glue.is_none(),
-            Op::Gather | Op::Input { .. } | Op::End => true,
+            Op::Gather | Op::Input { .. } | Op::Rejoin | Op::End => true,
             Op::Command { command, .. } => self.program.signature(command).waits(),
             // It leaves the sentence that the include stands in.
             Op::Goto { .. } | Op::Enter { way: Way::Goto, .. } => frame.included,

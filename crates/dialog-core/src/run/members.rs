@@ -81,7 +81,10 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             Edit::Store => args.value(0).clone(),
             Edit::Operate(operator) => {
                 let right = args.value(0).clone();
-                let left = part_at(whole, path)?.unwrap_or_else(|| right.kind().blank());
+                // A variable that can have any type is false until it is set.
+                let is_unset = path.keys.is_empty() && *whole == Value::Bool(false);
+                let left =
+                    part_at(whole, path)?.filter(|_| !is_unset).unwrap_or_else(|| right.kind().blank());
                 self.binary(operator, left, right)?
             }
             Edit::Apply(Function::Change(change)) => {

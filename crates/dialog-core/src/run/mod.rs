@@ -152,7 +152,11 @@ impl Runner {
         let choice = self.program.choice(choice);
         let cursor = &mut self.state.cursor;
         if matches!(std::mem::replace(&mut cursor.status, Status::Ready), Status::Links) {
-            cursor.frame.links.clear();
+            if choice.stays {
+                cursor.frame.links.remove(index);
+            } else {
+                cursor.frame.links.clear();
+            }
             let own = cursor.frame.own_op();
             cursor.frame.home = (self.program.node_of(own) != self.program.node_of(op)).then_some(own);
         }

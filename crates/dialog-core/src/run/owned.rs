@@ -143,9 +143,7 @@ impl OwnedEvent {
 impl From<Event<'_>> for OwnedEvent {
     fn from(event: Event<'_>) -> Self {
         match event {
-            Event::Line(line) => {
-                Self::Line(OwnedLine { node: OwnedNode::on_screen(line.runner), ..line.into() })
-            }
+            Event::Line(line) => Self::Line(line.into()),
             Event::Menu(menu) => Self::Menu {
                 options: menu.options().map(Into::into).collect(),
                 node: OwnedNode::on_screen(menu.runner),
@@ -169,7 +167,7 @@ impl From<Line<'_>> for OwnedLine {
             look: line.look().map(Into::into),
             voice: line.voice().map(Into::into),
             tags: line.tags().into_iter().map(Into::into).collect(),
-            node: None,
+            node: OwnedNode::on_screen(line.runner),
         }
     }
 }

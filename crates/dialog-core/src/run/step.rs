@@ -149,6 +149,10 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     Some(at) => at,
                     None => return self.wait(Status::Ended),
                 },
+                Op::Rejoin => {
+                    let own_op = self.state.cursor.frame.home.take().unwrap_or(at);
+                    self.program.end_of(self.program.node_of(own_op))
+                }
                 Op::End => return self.wait(Status::Ended),
             };
             if ONE && matches!(self.state.cursor.status, Status::Ready) {

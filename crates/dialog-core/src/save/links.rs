@@ -164,13 +164,18 @@ impl<'a> Gathered<'a> {
             machine.offer(op, choice).ok().flatten()
         };
 
+        // While a link that stays is running, the frame has all the links of its passage.
+        let is_in_link = above.iter().any(|link| {
+            matches!(program.op(link.op), Op::Link { after, .. } if (link.op..after).contains(&frame.at))
+        });
+
         let mut links = Vec::new();
         let mut is_as_saved = heir == Heir::Untouched;
         for (op, saved) in std::mem::take(&mut self.left) {
             // Play can have gone back up, by `<<again>>`, after it gathered a link further down.
             let was_below = heir == Heir::Edited
                 && !self.known.contains(&saved.fingerprint)
-                && program.node_of(op) == program.node_of(frame.at);
+                && (is_in_link || program.node_of(op) == program.node_of(frame.at));
             if !order.contains_key(&op) && !was_below && heir != Heir::Untouched {
                 self.left.push((op, saved));
             } else if saved.is_link() && saved.is_of(program, op) {
@@ -285,6 +290,7 @@ fn links_before(program: &Program, end: OpId, mut holds: impl FnMut(Code) -> boo
             | Op::Items { .. }
             | Op::Command { .. }
             | Op::Leave
+            | Op::Rejoin
             | Op::End
             | Op::Return => continue,
         };

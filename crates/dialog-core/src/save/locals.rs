@@ -6,6 +6,7 @@ use super::{convert, fitter::Fitter};
 use crate::{
     program::{Code, Instr, NodeId, Op, OpId, Program, Scope, VariableId},
     run::{Runner, state::Frame},
+    story::role_in_loop,
     value::Value,
 };
 
@@ -31,9 +32,9 @@ pub(super) fn restore<'a>(
     (old, root): (&str, NodeId),
     fitter: &dyn Fitter,
     program: &Program,
-) -> Vec<&'a Value> {
+) -> Vec<&'a SavedLocal> {
     let mut lost = Vec::new();
-    for (owner, name, value) in saved {
+    for local @ (owner, name, value) in saved {
         let owners = if owner == old {
             [Some(program.node_of(frame.at)), Some(root)]
         } else {
@@ -45,7 +46,7 @@ pub(super) fn restore<'a>(
                     frame.set_local(id, value);
                 }
             }
-            None => lost.push(value),
+            None => lost.push(local),
         }
     }
     lost
@@ -54,16 +55,26 @@ pub(super) fn restore<'a>(
 /// Gives values to the locals that are now set above a frame's op, and that the save did not have. If they match
 /// the `lost` ones, they are those renamed. Otherwise their assignments run, which touch nothing else. Returns
 /// whether a value that is needed below may be wrong.
-pub(super) fn set_new(frame: &mut Frame, lost: &[&Value], fitter: &dyn Fitter, scratch: &mut Runner) -> bool {
+pub(super) fn set_new(
+    frame: &mut Frame,
+    lost: &[&SavedLocal],
+    fitter: &dyn Fitter,
+    scratch: &mut Runner,
+) -> bool {
     let program = &*scratch.program.clone();
     let node = program.node_of(frame.at);
+    let (lost_rounds, lost): (Vec<&SavedLocal>, Vec<&SavedLocal>) =
+        lost.iter().copied().partition(|(_, name, _)| role_in_loop(name).is_some());
+    let lost: Vec<_> = lost.into_iter().map(|(_, _, value)| value).collect();
+    let mut is_guessed = set_rounds(frame, lost_rounds, scratch);
+
     let mut assignments = Vec::new();
     for op in program.node_ops(node).take_while(|&op| op < frame.at) {
         if let Op::Set { variable, value } = program.op(op)
             && matches!(program.variable_info(variable).scope, Scope::Local(_))
             && frame.local(variable).is_none()
             && fitter.is_new(op)
-            && !is_result(program, value)
+            && !(is_result(program, value) && program.variable_info(variable).is_hidden())
             && is_read_from(program, variable, frame.at)
         {
             assignments.push((op, variable, value));
@@ -73,14 +84,13 @@ pub(super) fn set_new(frame: &mut Frame, lost: &[&Value], fitter: &dyn Fitter, s
     variables.sort_unstable();
     variables.dedup();
     let fits = |(&id, value): (&VariableId, &&Value)| program.variable_info(id).kind.accepts(value);
-    if variables.len() == lost.len() && variables.iter().zip(lost).all(fits) {
-        for (&id, &value) in variables.iter().zip(lost) {
+    if variables.len() == lost.len() && variables.iter().zip(&lost).all(fits) {
+        for (&id, value) in variables.iter().zip(lost) {
             frame.set_local(id, value.clone());
         }
-        return variables.len() > 1;
+        return is_guessed || variables.len() > 1;
     }
 
-    let mut is_guessed = false;
     for (op, variable, value) in assignments {
         if may_be_skipped(program, op, frame.at) {
             is_guessed = true;
@@ -88,12 +98,60 @@ pub(super) fn set_new(frame: &mut Frame, lost: &[&Value], fitter: &dyn Fitter, s
         }
         // What it reads may have changed since play passed it.
         is_guessed |= !program.code(value).iter().all(|&instr| is_constant(instr));
-        scratch.state.cursor.frame = frame.clone();
-        if let Ok(value) = scratch.machine(&mut ()).value(value) {
-            frame.set_local(variable, value);
-        }
+        // A loop that has begun to count starts again.
+        is_guessed |=
+            start_of_loop(program, frame.at).is_some_and(|start| is_set_from(program, variable, start));
+        assign(frame, variable, value, scratch);
     }
     is_guessed
+}
+
+fn assign(frame: &mut Frame, variable: VariableId, value: Code, scratch: &mut Runner) {
+    scratch.state.cursor.frame = frame.clone();
+    if let Ok(value) = scratch.machine(&mut ()).value(value) {
+        frame.set_local(variable, value);
+    }
+}
+
+/// Gives each loop around a frame's op the hidden locals that it lacks. They are named after its variable, so they
+/// are among the `lost` if that was renamed. A new loop is in its first round. Returns whether there was one.
+fn set_rounds(frame: &mut Frame, mut lost: Vec<&SavedLocal>, scratch: &mut Runner) -> bool {
+    let program = &*scratch.program.clone();
+    let mut has_new_loop = false;
+    for start in starts_of_loops(program, frame.at) {
+        // What prepares a loop stands right above it, and has its place in the script.
+        let last = OpId(start.0.saturating_sub(1)).max(program.entry(program.node_of(start)));
+        for op in (first_of_statement(program, last).0..start.0).map(OpId) {
+            let Op::Set { variable, value } = program.op(op) else { continue };
+            let name = program.variable_info(variable).name;
+            if !program.variable_info(variable).is_hidden() || frame.local(variable).is_some() {
+                continue;
+            }
+            let role = role_in_loop(name);
+            match lost.iter().position(|(_, old, _)| role.is_some() && role_in_loop(old) == role) {
+                Some(position) => frame.set_local(variable, lost.remove(position).2.clone()),
+                None => {
+                    has_new_loop |= role.is_some();
+                    assign(frame, variable, value, scratch);
+                }
+            }
+        }
+    }
+    has_new_loop
+}
+
+/// Works out what a caller now passes to its widget, for the parameters that the widget did not have.
+pub(super) fn pass_arguments(caller: &Frame, scratch: &mut Runner) {
+    let program = &*scratch.program.clone();
+    scratch.state.cursor.frame = caller.clone();
+    for op in (first_of_statement(program, caller.at).0..caller.at.0).map(OpId) {
+        if let Op::Set { variable, value } = program.op(op)
+            && program.variable_info(variable).is_hidden()
+            && let Ok(value) = scratch.machine(&mut ()).value(value)
+        {
+            scratch.machine(&mut ()).write(variable, value);
+        }
+    }
 }
 
 /// Whether code only receives what a call has given, or has been given.
@@ -111,10 +169,20 @@ pub(super) fn start_of_statement(program: &Program, frame: &Frame) -> OpId {
     if !program.instrs(frame.at).any(|instr| instr.operands().variable.is_some_and(is_unset)) {
         return frame.at;
     }
+    first_of_statement(program, frame.at)
+}
+
+/// The first of the ops that work out the values of the statement that an op belongs to.
+fn first_of_statement(program: &Program, at: OpId) -> OpId {
     let offset = |op: OpId| program.tables.offsets[op.index()];
-    let above = program.node_ops(program.node_of(frame.at)).rev().skip_while(|&op| op >= frame.at);
-    let own = above.take_while(|&op| offset(op) == offset(frame.at) && program.op(op).can_build_menu());
-    own.last().unwrap_or(frame.at)
+    let above = program.node_ops(program.node_of(at)).rev().skip_while(|&op| op >= at);
+    let own = above.take_while(|&op| offset(op) == offset(at) && program.op(op).can_build_menu());
+    own.last().unwrap_or(at)
+}
+
+fn is_set_from(program: &Program, variable: VariableId, at: OpId) -> bool {
+    let mut below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
+    below.any(|op| matches!(program.op(op), Op::Set { variable: set, .. } if set == variable))
 }
 
 /// Whether a variable is read at or below an op, in its node.
@@ -126,8 +194,17 @@ fn is_read_from(program: &Program, variable: VariableId, at: OpId) -> bool {
 
 /// The earliest op that play can jump back to from below this one.
 fn start_of_loop(program: &Program, at: OpId) -> Option<OpId> {
+    starts_of_loops(program, at).first().copied()
+}
+
+/// Each such op, in order.
+fn starts_of_loops(program: &Program, at: OpId) -> Vec<OpId> {
     let below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
-    below.filter_map(|op| program.op(op).operands().jump).filter(|&to| to < at).min()
+    let mut starts: Vec<_> =
+        below.filter_map(|op| program.op(op).operands().jump).filter(|&to| to < at).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    starts
 }
 
 /// Whether play can come to `at` without running an op above it.

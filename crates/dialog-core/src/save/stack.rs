@@ -185,6 +185,9 @@ impl Builder<'_> {
             locals::restore(&mut frame, &saved.locals, (saved.node(), root), self.fitter, self.program);
         if landing.fate != Fate::Untouched {
             self.stack.is_guessed |= locals::set_new(&mut frame, &lost, self.fitter, self.scratch);
+            if landing.has_run {
+                locals::pass_arguments(&frame, self.scratch);
+            }
         }
         let is_untouched = landing.fate == Fate::Untouched && landing.through.is_empty();
         links.hand_to(&mut frame, if is_untouched { Heir::Untouched } else { Heir::Edited }, self.scratch);

@@ -142,6 +142,15 @@ impl Statement {
         self.contents().variables.into_iter().flatten()
     }
 
+    /// Whether every way through a block leaves it by a jump.
+    pub(crate) fn always_jump(block: &[Self]) -> bool {
+        block.iter().any(|statement| {
+            let StatementKind::If { branches } = &statement.kind else { return statement.kind.is_jump() };
+            let has_else = branches.iter().any(|branch| branch.condition.is_none());
+            has_else && branches.iter().all(|branch| Self::always_jump(&branch.body))
+        })
+    }
+
     /// The node that this statement itself goes to.
     pub fn target(&self) -> Option<&Target> {
         self.contents().target

@@ -113,6 +113,13 @@ pub(crate) fn is_hidden(name: &str) -> bool {
     name.starts_with('#')
 }
 
+/// What a hidden local is to its loop, if it is one of those that say how far that has come.
+pub(crate) fn role_in_loop(name: &str) -> Option<&str> {
+    name.split_once(" of ")
+        .map(|(role, _)| role)
+        .filter(|role| matches!(*role, "#round" | "#values" | "#keys"))
+}
+
 /// An operator between two values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]

@@ -26,7 +26,10 @@ pub use self::{
     text::{Argument, Tags, Text},
     text_builder::TextBuilder,
 };
-pub(crate) use self::{expr::is_hidden, text::Template};
+pub(crate) use self::{
+    expr::{is_hidden, role_in_loop},
+    text::Template,
+};
 use crate::{
     diagnostic::Parsed,
     names::composed,

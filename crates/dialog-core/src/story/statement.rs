@@ -167,6 +167,9 @@ pub struct Choice {
     pub needs: Option<Expr>,
     /// Whether it is hidden for good once picked.
     pub once: bool,
+    /// For a link: whether the other links are offered again after its body, unless that jumps.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stays: bool,
     /// The variables that its body sees as they were when it was offered. In a loop or a widget, the compiler adds
     /// those that need it.
     #[serde(skip_serializing_if = "Vec::is_empty")]

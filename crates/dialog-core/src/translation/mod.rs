@@ -5,8 +5,8 @@ mod outline;
 
 use std::collections::VecDeque;
 
-use ecow::EcoString;
-use foldhash::HashMap;
+use ecow::{EcoString, eco_format};
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::bound::Translations;
 #[cfg(feature = "pack")]
@@ -66,6 +66,8 @@ fn read<'a>(
         unused.entry(name).or_default().push_back(position);
     }
     template.take_members_named(|name| unused.contains_key(name));
+    let shown_in_part: HashSet<_> =
+        unused.keys().filter_map(|name| Some(name.split_once(['.', '['])?.0)).collect();
     let mut take = |name: &str| {
         let positions = unused.get_mut(name)?;
         if positions.len() > 1 { positions.pop_front() } else { positions.front().copied() }
@@ -78,6 +80,9 @@ fn read<'a>(
         let written = &template.args[*arg as usize];
         match (positions[*arg as usize], &written.expr.kind) {
             (Some(position), _) => *arg = position,
+            (None, _) if shown_in_part.contains(written.name.as_str()) => {
+                return Err(InvalidTranslation::Invented(eco_format!("{}{}", written.name, written.members)));
+            }
             (None, ExprKind::Mention(word)) if word.local || !has_variables() => {
                 *part = Part::Text(written.name.clone());
             }

@@ -6,12 +6,12 @@ use dialog_core::{Game, GamePath, Locale, MemoryFiles, PoFile, Project, Runner};
 
 use crate::play::play;
 
-fn project(files: &[(&str, &str)]) -> Project {
+pub(crate) fn project(files: &[(&str, &str)]) -> Project {
     let files: MemoryFiles = files.iter().map(|&(path, text)| (GamePath::new(path).unwrap(), text)).collect();
     Project::from_files(Arc::new(files), "game", None)
 }
 
-fn transcript(game: &Game, locale: &str) -> Vec<String> {
+pub(crate) fn transcript(game: &Game, locale: &str) -> Vec<String> {
     let mut runner = Runner::new(game.program().clone()).unwrap();
     runner.set_language(game.language(&locale.parse().unwrap()).unwrap());
     play(&mut runner, &[])

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::play::{compile, describe, play, start};
 
 /// Plays `before` up to the event `until`, and then the rest of `after` from a save made there.
-fn resume(before: &str, answers: &[usize], until: &str, after: &str) -> String {
+pub(crate) fn resume(before: &str, answers: &[usize], until: &str, after: &str) -> String {
     let (mut runner, mut answers) = (start(before), answers.iter());
     loop {
         let event = runner.next().unwrap();

@@ -6,9 +6,12 @@ mod catalogs;
 #[cfg(feature = "project")]
 mod conversions;
 mod drafts;
+mod edited_loops;
 mod edits;
 mod formats;
 mod glue;
+#[cfg(feature = "project")]
+mod grammar;
 mod hosts;
 mod limits;
 #[cfg(feature = "po")]
@@ -17,7 +20,10 @@ mod numbers;
 #[cfg(feature = "pack")]
 mod packs;
 mod play;
+#[cfg(feature = "project")]
+mod published;
 mod random;
 mod saves;
+mod tags;
 mod trees;
 mod twine;

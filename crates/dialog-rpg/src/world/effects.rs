@@ -82,6 +82,7 @@ impl Effects {
             | Op::Call { .. }
             | Op::Include { .. }
             | Op::Leave
+            | Op::Rejoin
             | Op::End
             | Op::Return => {}
         }

@@ -46,6 +46,8 @@ pub enum Output {
         name: Option<String>,
         /// What is said, translated.
         text: StyledText,
+        /// Its `#key:value` tags, without the `#`.
+        tags: Vec<EcoString>,
     },
     /// A menu is shown until [`Input::Choose`].
     Menu(Vec<PlainOption>),
@@ -92,6 +94,8 @@ pub struct PlainOption {
     pub text: String,
     /// Whether it can be picked. If not, it is shown greyed out.
     pub enabled: bool,
+    /// Its `#key:value` tags, without the `#`.
+    pub tags: Vec<EcoString>,
 }
 
 /// Names one [`Output::WaitingCommand`] of a playthrough. It is the same after a save and a load.
@@ -104,7 +108,7 @@ pub struct WaitId {
 
 impl From<OwnedOption> for PlainOption {
     fn from(option: OwnedOption) -> Self {
-        Self { text: option.text.text, enabled: option.enabled }
+        Self { text: option.text.text, enabled: option.enabled, tags: option.tags }
     }
 }
 
@@ -112,8 +116,8 @@ impl Output {
     /// The message for a line, a menu or a prompt.
     pub(super) fn showing(event: OwnedEvent) -> Option<Self> {
         match event {
-            OwnedEvent::Line(OwnedLine { speaker, name, text, .. }) => {
-                Some(Self::Line { speaker: speaker.map(Into::into), name: name.map(Into::into), text })
+            OwnedEvent::Line(OwnedLine { speaker, name, text, tags, .. }) => {
+                Some(Self::Line { speaker: speaker.map(Into::into), name: name.map(Into::into), text, tags })
             }
             OwnedEvent::Menu { options, .. } => {
                 Some(Self::Menu(options.into_iter().map(Into::into).collect()))

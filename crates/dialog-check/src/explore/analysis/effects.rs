@@ -183,7 +183,7 @@ fn own_effect(program: &Program, op: OpId, reader: &mut Reader) -> Effect {
         Op::Goto { .. } | Op::Call { .. } | Op::Include { .. } => Effect::default(),
         // These change only the line that is being joined, which a state's key holds with its position.
         Op::Narrate { .. } | Op::Say { .. } | Op::Glue(_) | Op::Unglue | Op::Break => Effect::default(),
-        Op::Gather | Op::Menu { .. } | Op::Jump { .. } | Op::Leave | Op::End | Op::Return => {
+        Op::Gather | Op::Menu { .. } | Op::Jump { .. } | Op::Leave | Op::Rejoin | Op::End | Op::Return => {
             Effect::default()
         }
     }

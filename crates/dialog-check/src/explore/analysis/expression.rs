@@ -441,6 +441,7 @@ fn can_fail(function: Function) -> bool {
             | Change::PushUnique
             | Change::Unshift
             | Change::Pop
+            | Change::Splice
             | Change::Shift
             | Change::Pluck
             | Change::Delete

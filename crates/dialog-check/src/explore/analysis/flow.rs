@@ -33,12 +33,19 @@ impl OpFlow {
     pub(crate) fn new(program: &Program) -> Self {
         let nodes: Vec<_> = program.nodes().collect();
         let ops: Vec<_> = program.nodes().flat_map(|node| program.node_ops(node)).collect();
-        let mut edges = Edges { program, ops: Vec::new(), includes: Vec::new(), calls: Vec::new() };
+        let mut edges =
+            Edges { program, ops: Vec::new(), includes: Vec::new(), calls: Vec::new(), rejoins: Vec::new() };
         for &node in &nodes {
             edges.add_node(node);
         }
-        let graph = Digraph::new(ops.len() + nodes.len(), edges.ops.iter().copied());
         let includers = Digraph::reversed(nodes.len(), &edges.includes);
+        // Such a link may have been lent to any node that includes its own.
+        for &rejoin in &edges.rejoins {
+            for home in includers.nearest_first([program.node_of(rejoin).index() as u32]) {
+                edges.ops.push((vertex(rejoin), vertex(program.end_of(nodes[home as usize]))));
+            }
+        }
+        let graph = Digraph::new(ops.len() + nodes.len(), edges.ops.iter().copied());
 
         let calls_widget = |&(_, to): &(u32, u32)| !program.node_kind(nodes[to as usize]).is_place();
         let hosting: Vec<_> =
@@ -105,6 +112,8 @@ struct Edges<'p> {
     includes: Vec<(u32, u32)>,
     /// The same for calls.
     calls: Vec<(u32, u32)>,
+    /// The ends of the links that stay.
+    rejoins: Vec<OpId>,
 }
 
 impl Edges<'_> {
@@ -123,6 +132,7 @@ impl Edges<'_> {
                 }
                 Op::Offer { choice: option } => bodies.push(vertex(program.choice(option).body)),
                 Op::Menu { .. } => self.ops.extend(bodies.drain(..).map(|body| (from, body))),
+                Op::Rejoin => self.rejoins.push(op),
                 Op::Return => self.ops.push((from, links_of(node))),
                 Op::Call { .. } | Op::Enter { way: Way::Call, .. } => {
                     self.calls.extend(

@@ -237,7 +237,10 @@ fn key(runner: &Runner, counted: &[NodeId]) -> String {
         Some(Event::Menu(menu)) => menu.kept_values().collect(),
         _ => Vec::new(),
     };
-    format!("{:?}", (values, marks, visits, frames, items, on_screen, kept, held, runner.persistent_variables()))
+    format!(
+        "{:?}",
+        (values, marks, visits, frames, items, on_screen, kept, held, runner.persistent_variables())
+    )
 }
 
 /// The nodes that some `visited` may count.

@@ -5,7 +5,11 @@ use std::{collections::BTreeSet, sync::Arc};
 use dialog_check::explore::{Explorer, Report};
 use dialog_core::{Program, program::OpId};
 
-use super::{Outcome, brute, compile, generate::{self, Extra}, replay};
+use super::{
+    Outcome, brute, compile,
+    generate::{self, Extra},
+    replay,
+};
 
 #[test]
 fn reports_agree_with_brute_force() {
@@ -86,7 +90,10 @@ fn compare(seeds: std::ops::Range<u64>, limit: usize, extra: Extra) {
     }
     println!("exact, errors, traps when complete and not, proofs when complete and not: {counts:?}");
     assert!(counts.iter().all(|&count| count > (seeds.end - seeds.start) / 100), "{counts:?}");
-    assert!(extra != Extra::Sentences || with_joined_lines > (seeds.end - seeds.start) / 3, "{with_joined_lines}");
+    assert!(
+        extra != Extra::Sentences || with_joined_lines > (seeds.end - seeds.start) / 3,
+        "{with_joined_lines}"
+    );
 }
 
 fn check(

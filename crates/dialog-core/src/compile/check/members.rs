@@ -101,7 +101,7 @@ impl Checker<'_> {
     /// Makes the code of a statement that stores something. Returns the part that it stores to, and what it stores.
     pub(super) fn stored_by(&mut self, statement: &Statement) -> Option<(Vec<Key>, Shape)> {
         match &statement.kind {
-            StatementKind::Set(assignment) if assignment.path.is_empty() => {
+            StatementKind::Set(assignment) if assignment.path.is_empty() && !self.adds_to_any(assignment) => {
                 Some((Vec::new(), self.whole_value(assignment)?))
             }
             StatementKind::Set(assignment) => self.store_to_part(assignment),
@@ -109,6 +109,13 @@ impl Checker<'_> {
             // An input.
             _ => Some((Vec::new(), Shape::of(Type::Text))),
         }
+    }
+
+    /// Whether it is a `+=` or its kin, on a variable whose type is known only in play. Unset, that takes the type of
+    /// what is added, as a field does.
+    fn adds_to_any(&mut self, assignment: &Assignment) -> bool {
+        let id = assignment.operator.and_then(|_| self.names.variable(&assignment.variable, self.node));
+        id.and_then(|id| self.shape_of(id)).is_some_and(|shape| shape.kind() == Type::Any)
     }
 
     fn whole_value(&mut self, Assignment { variable, operator, value, .. }: &Assignment) -> Option<Shape> {

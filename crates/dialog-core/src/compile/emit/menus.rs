@@ -96,7 +96,7 @@ impl<'a> Emitter<'a> {
         self.block(&choice.body);
         self.menu = outer;
         if !choice.body.last().is_some_and(|last| last.kind.is_jump()) {
-            self.op(Op::Leave, Kind::Structure as u32, span);
+            self.op(if choice.stays { Op::Rejoin } else { Op::Leave }, Kind::Structure as u32, span);
         }
         self.land(test);
         self.land([link]);
@@ -111,7 +111,14 @@ impl<'a> Emitter<'a> {
         kept.sort_unstable();
         kept.dedup();
         let keeps = Extent::extend(&mut self.tables.kept, kept);
-        self.tables.choices.push(ChoiceInfo { label, needs, once: choice.once, body: LATER, keeps });
+        self.tables.choices.push(ChoiceInfo {
+            label,
+            needs,
+            once: choice.once,
+            stays: choice.stays,
+            body: LATER,
+            keeps,
+        });
         ChoiceId::at(self.tables.choices.len() - 1)
     }
 }

@@ -147,7 +147,12 @@ impl Lowerer<'_> {
             Change::Shift => Some("first"),
             Change::Pluck => Some("random"),
             Change::Shuffle | Change::Sort | Change::Reverse => None,
-            Change::Push | Change::PushUnique | Change::Unshift | Change::Delete | Change::DeleteAt => {
+            Change::Push
+            | Change::PushUnique
+            | Change::Unshift
+            | Change::Delete
+            | Change::DeleteAt
+            | Change::Splice => {
                 let message = format!("`{name}` changes its list, and gives no value");
                 self.error("type", local.span, message, "make the change first, as a statement of its own");
                 expr.kind = ExprKind::Error;

@@ -13,7 +13,10 @@ use super::{
     Lowerer,
     build::{add_one, length, only_if, read, set},
 };
-use crate::story::{Expr, Loop, Operator, Rounds, Statement, StatementKind, Variable};
+use crate::{
+    program::builtins::{LOOP_KEYS, LOOP_VALUES},
+    story::{Expr, Loop, Operator, Rounds, Statement, StatementKind, Variable},
+};
 
 /// A loop around the statement in hand.
 pub(super) struct OpenLoop {
@@ -34,16 +37,15 @@ impl Lowerer<'_> {
             Rounds::Each { key, value, mut of } => {
                 self.flexible.extend(open.own.iter().cloned());
                 self.hoist(&mut of, &mut start);
-                if key.is_some() {
-                    self.park(&mut of, &mut start);
-                }
+                self.park(&mut of, &mut start);
                 let hidden = |what: &str| Variable::hidden(format_args!("{what} of {}", open.name), of.span);
                 let round = hidden("round");
                 let values = hidden("values");
                 let keys = hidden("keys");
-                self.emit(set(&values, of.clone().method("values", Vec::new())), &mut start);
+                self.emit(set(&values, of.clone().method(LOOP_VALUES, Vec::new())), &mut start);
+                // A save needs these even if the loop has no use for them, since an edit may give it one.
+                self.emit(set(&keys, of.method(LOOP_KEYS, Vec::new())), &mut start);
                 if let Some(key) = key {
-                    self.emit(set(&keys, of.method("keys", Vec::new())), &mut start);
                     self.emit(set(&key, read(&keys).member(read(&round))), &mut body);
                 }
                 if let Some(value) = value {

@@ -17,8 +17,8 @@ use crate::{
     },
     source::Span,
     story::{
-        Declarations, Expr, ExprKind, Node, NodeKind, PICK, Parameters, Statement, StatementKind, Story,
-        Target, Variable, WidgetCall,
+        Declarations, Expr, ExprKind, Node, PICK, Parameters, Statement, StatementKind, Story, Target,
+        Variable, WidgetCall,
     },
 };
 
@@ -32,6 +32,8 @@ pub(super) struct Widgets<'a> {
 pub(super) struct Widget<'a> {
     node: &'a Node,
     gives_value: bool,
+    /// Whether play can come to its end, or to a bare `leave`.
+    may_give_none: bool,
 }
 
 /// What a function's name stands for.
@@ -52,7 +54,11 @@ impl<'a> Widgets<'a> {
 
     pub(super) fn add(&mut self, nodes: &'a [Node]) {
         for node in nodes.iter().filter(|node| !node.kind.is_place()) {
-            self.by_name.entry(&node.name).or_insert_with(|| Widget { node, gives_value: gives_value(node) });
+            self.by_name.entry(&node.name).or_insert_with(|| Widget {
+                node,
+                gives_value: gives_value(node),
+                may_give_none: may_give_none(node),
+            });
         }
     }
 
@@ -78,6 +84,12 @@ fn gives_value(node: &Node) -> bool {
     has_value
 }
 
+fn may_give_none(node: &Node) -> bool {
+    let mut has_bare_leave = false;
+    node.walk(|statement| has_bare_leave |= statement.kind == StatementKind::Leave);
+    has_bare_leave || !Statement::always_jump(&node.body)
+}
+
 fn argument(widget: &Node, parameter: &Variable) -> Variable {
     hidden_global(format_args!("{} {parameter}", widget.name))
 }
@@ -95,10 +107,6 @@ impl<'a> Lowerer<'a> {
     pub(super) fn take_arguments(&mut self, out: &mut Vec<Statement>) {
         for parameter in self.node.parameters.variables() {
             self.emit(set(parameter, received(&argument(self.node, parameter))), out);
-        }
-        // A call as a macro leaves its result unread, and this call may end without one.
-        if self.node.kind == NodeKind::Widget && gives_value(self.node) {
-            self.emit(StatementKind::Unset { variable: result(self.node) }.into(), out);
         }
     }
 
@@ -139,6 +147,11 @@ impl<'a> Lowerer<'a> {
             self.error("type", span, format!("the widget `{name}` gives no value"), help);
             return ExprKind::Error.into();
         }
+        if widget.may_give_none {
+            let message = format!("the widget `{}` can end without a value", written_name(widget.node));
+            let help = "give each `<<leave>>` in it a value, and put one more at its end";
+            self.error("type", span, message, help);
+        }
         self.call(widget, args, span, out);
         received(&result(widget.node))
     }
@@ -161,10 +174,10 @@ impl<'a> Lowerer<'a> {
             let name = written_name(widget.node);
             let message =
                 format!("the widget `{name}` takes {} {noun}, but is given {}", names.len(), args.len());
-            let help = format!(
-                "give a value for {}; put an expression that has spaces in backticks",
-                names.join(", ")
-            );
+            let help = match names.get(args.len()..) {
+                Some(missing) => format!("give a value for {}", missing.join(", ")),
+                None => "put an expression that has spaces in backticks, and a text in quotes".into(),
+            };
             self.error("arguments", span, message, help);
         }
         for (parameter, arg) in parameters.iter().zip(args) {

@@ -175,7 +175,15 @@ impl Reader<'_> {
             None => None,
         };
         let body = self.block(entry.body, limit)?.statements;
-        Some(Box::new(Choice { label, condition: None, needs, once: entry.once, keeps: Vec::new(), body }))
+        Some(Box::new(Choice {
+            stays: false,
+            label,
+            condition: None,
+            needs,
+            once: entry.once,
+            keeps: Vec::new(),
+            body,
+        }))
     }
 
     fn target(&self, node: u32) -> Option<Target> {

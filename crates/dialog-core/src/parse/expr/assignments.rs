@@ -61,6 +61,11 @@ impl ExprParser<'_, '_> {
 
     /// Adds one assignment, or one call such as `$bag.push("map")`.
     pub(super) fn assignment(&mut self, all: &mut Vec<StatementKind>) -> Option<()> {
+        if self.token(keyword("delete")).is_some() {
+            let place = self.unary()?;
+            all.push(removal(place.clone()).unwrap_or(StatementKind::evaluate(place)));
+            return Some(());
+        }
         let step_before = self.step();
         self.rest = self.rest.trim_start();
         let start = self.rest;

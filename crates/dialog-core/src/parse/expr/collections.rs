@@ -7,6 +7,7 @@ use winnow::{
 
 use super::{ExprParser, NO_CODE, harlowe_data, tokens::digits};
 use crate::{
+    diagnostic::Suggester,
     parse::scan::{self, consumed, eat},
     program::{Builtin, Function, Meaning},
     story::{Expr, ExprKind, Operator},
@@ -55,6 +56,14 @@ impl<'s> ExprParser<'s, '_> {
         Some(whole.member(Expr::literal(name).at(self.report.span(name))))
     }
 
+    /// What follows `def`, if it is a field or an item: the test for whether that is there.
+    pub(super) fn has_part(&mut self) -> Option<Expr> {
+        self.rest.trim_start().starts_with(['$', '_']).then_some(())?;
+        let part = self.unary()?;
+        let ExprKind::Member(whole, selector) = part.kind else { return None };
+        Some(whole.method("keys", Vec::new()).method("includes", vec![selector.key]).at(part.span))
+    }
+
     /// What follows the `{` at `start`.
     pub(super) fn record(&mut self, start: &'s str) -> Option<ExprKind> {
         let mut fields = Vec::new();
@@ -85,8 +94,7 @@ impl<'s> ExprParser<'s, '_> {
             Some(_) => Some(self.values_until(')', name)?),
             None => None,
         };
-        let is_math =
-            Builtin::named(name).is_some_and(|it| matches!(it.meaning, Meaning::Computed(Function::Math(_))));
+        let is_math = |builtin: &Builtin| matches!(builtin.meaning, Meaning::Computed(Function::Math(_)));
         match (library, name, args) {
             ("Math", "PI", None) => Some(ExprKind::Literal(std::f64::consts::PI.into())),
             ("Math", "E", None) => Some(ExprKind::Literal(std::f64::consts::E.into())),
@@ -94,12 +102,17 @@ impl<'s> ExprParser<'s, '_> {
                 let roll = Expr::call("random", vec![Expr::literal(0), Expr::literal(RANDOM_STEPS - 1)]);
                 Some(roll.then(Operator::Divide, Expr::literal(RANDOM_STEPS)).kind)
             }
-            ("Math", _, Some(args)) if is_math => Some(ExprKind::Call(name.into(), args)),
+            ("Math", _, Some(args)) if Builtin::named(name).is_some_and(is_math) => {
+                Some(ExprKind::Call(name.into(), args))
+            }
             ("Object", "keys" | "values", Some(args)) if args.len() == 1 => {
                 Some(ExprKind::Method(name.into(), args))
             }
             _ => {
-                self.report.unsupported(written, format_args!("`{library}{written}`"), NO_CODE);
+                let known = Builtin::functions().filter(|it| library == "Math" && is_math(it));
+                let near = Suggester::default().nearest(name, known.map(|it| it.name));
+                let help = near.map_or(NO_CODE.into(), |near| format!("did you mean `Math.{near}(…)`?"));
+                self.report.unsupported(written, format_args!("`{library}{written}`"), &help);
                 None
             }
         }

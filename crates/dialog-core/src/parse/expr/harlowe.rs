@@ -26,6 +26,9 @@ impl ExprParser<'_, '_> {
         let mut has_or = false;
         loop {
             let mut value = self.chain(Operator::And.precedence())?;
+            if let Some(test) = values.last().and_then(|(_, before)| contains_too(before, &value)) {
+                value = test;
+            }
             match (comparison, as_comparison(&value)) {
                 (None, Some((operator, right))) => {
                     comparison = Some(operator);
@@ -83,6 +86,14 @@ fn imply(value: &Expr, operator: Operator, other: Option<&Expr>) -> Expr {
         }
         _ => value.clone(),
     }
+}
+
+/// What the `"b"` of `$bag contains "a" and "b"` stands for.
+fn contains_too(before: &Expr, value: &Expr) -> Option<Expr> {
+    let ExprKind::Method(name, args) = &before.kind else { return None };
+    let holder = args.first().filter(|holder| name == "includes" && is_repeatable(holder))?;
+    let is_sought = matches!(value.kind, ExprKind::Literal(Value::Number(_) | Value::Text(_)));
+    is_sought.then(|| holder.clone().method("includes", vec![value.clone()]).at(value.span))
 }
 
 /// The operator and right side of a comparison.

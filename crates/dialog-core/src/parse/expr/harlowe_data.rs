@@ -7,7 +7,7 @@ use winnow::{
     error::EmptyError,
 };
 
-use super::{ExprParser, NO_CODE, compose_name, tokens::keyword};
+use super::{ExprParser, compose_name, tokens::keyword};
 use crate::{
     parse::scan::{self, consumed, eat},
     program::builtins::HISTORY,
@@ -84,6 +84,16 @@ fn bare_key(input: &mut &str) -> Result<Expr, EmptyError> {
 type Spread = (bool, Expr);
 
 impl<'s> ExprParser<'s, '_> {
+    /// Whether a word begins the test or the step of a lambda, as in `_x where _x > 1`.
+    pub(super) fn is_lambda(&self, word: &str) -> bool {
+        self.is_harlowe() && matches!(word, "where" | "via" | "making" | "when")
+    }
+
+    pub(super) fn report_lambda(&mut self, word: &'s str) {
+        let help = "go through the values with `(for: each _x, ...$all)[…]`, and test each with `(if:)`";
+        self.report.unsupported(word, format_args!("a lambda with `{word}`"), help);
+    }
+
     /// What follows `'s`.
     pub(super) fn harlowe_key(&mut self) -> Option<Expr> {
         self.rest = self.rest.trim_start();
@@ -98,6 +108,11 @@ impl<'s> ExprParser<'s, '_> {
     /// The `1st` of `1st of $bag`, with its `of`.
     pub(super) fn key_before_of(&mut self) -> Option<Expr> {
         let (key, written) = self.token(terminated(bare_key.with_taken(), (multispace1, keyword("of"))))?;
+        if matches!(written, "any" | "some" | "all") {
+            let help = "use `contains`, or test each value in a `(for:)`";
+            self.report.unsupported(written, format_args!("`{written} of`"), help);
+            return Some(ExprKind::Error.into());
+        }
         Some(key.at(self.report.span(written)))
     }
 
@@ -136,7 +151,8 @@ impl<'s> ExprParser<'s, '_> {
             _ => of_list(&name, &args).or_else(|| of_values(&name, args)),
         };
         if value.is_none() {
-            self.report.unsupported(head, format_args!("the macro `({written_name}:)`"), NO_CODE);
+            let help = "the manual's page on Twine lists the Harlowe macros that run";
+            self.report.unsupported(head, format_args!("the macro `({written_name}:)`"), help);
         }
         Some(value?.kind)
     }

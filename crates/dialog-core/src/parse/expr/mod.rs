@@ -13,7 +13,7 @@ use winnow::{
     Parser,
     combinator::{alt, delimited, not},
     error::EmptyError,
-    token::one_of,
+    token::{one_of, take_until},
 };
 
 use self::tokens::{MINUS, digits, first_word, keyword, operator};
@@ -148,7 +148,7 @@ impl<'s, 'r> ExprParser<'s, 'r> {
     }
 
     fn unary(&mut self) -> Option<Expr> {
-        self.rest = self.rest.trim_start();
+        self.skip_space();
         let start = self.rest;
         let kind = self.nested(Self::operand)?;
         self.with_members(Expr { kind, span: self.report.span(consumed(start, self.rest)) }, start)
@@ -246,6 +246,13 @@ impl<'s, 'r> ExprParser<'s, 'r> {
                 return Some(harlowe_data::select(it, self.harlowe_key()?).kind);
             }
             "Math" | "Object" if self.rest.starts_with('.') => return self.library_member(name),
+            "def" | "ndef" if let Some(test) = self.has_part() => {
+                return Some(if name == "def" { test.kind } else { ExprKind::Not(Box::new(test)) });
+            }
+            "new" | "function" | "typeof" if !self.is_harlowe() => {
+                self.report.unsupported(name, format_args!("JavaScript's `{name}`"), NO_CODE);
+                return None;
+            }
             "def" | "ndef" | "null" | "undefined" => {
                 let help = "every variable has a value: it is false, 0 or \"\" until it is set";
                 self.report.unsupported(name, format_args!("`{name}`"), help);
@@ -256,7 +263,9 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         if self.token('(').is_some() {
             return self.call(name);
         }
-        if self.rest.starts_with('.') {
+        if self.is_lambda(name) {
+            self.report_lambda(name);
+        } else if self.rest.starts_with('.') || self.rest.starts_with("=>") {
             self.report_expected("a value");
         } else {
             let help = format!("write `${name}` for a variable, or `\"{name}\"` for a text");
@@ -318,11 +327,13 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         opening: &'s str,
         mut item: impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        while !self.rest.trim_start().starts_with(closer) {
+        self.skip_space();
+        while !self.rest.starts_with(closer) {
             item(self)?;
             if self.token(one_of([',', '，'])).is_none() {
                 break;
             }
+            self.skip_space();
         }
         self.close(closer, opening)
     }
@@ -359,6 +370,8 @@ impl<'s, 'r> ExprParser<'s, 'r> {
         let found = first_word(self.rest.trim_start());
         if found.starts_with(['.', '?']) || found.starts_with("=>") {
             self.report.unsupported(found, "JavaScript", NO_CODE);
+        } else if self.is_lambda(found) {
+            self.report_lambda(found);
         } else if found.is_empty() {
             self.report.error("syntax", found, format!("expected {what} here"), "finish the expression");
         } else {
@@ -371,8 +384,22 @@ impl<'s, 'r> ExprParser<'s, 'r> {
     }
 
     fn token<O>(&mut self, parser: impl Parser<&'s str, O, EmptyError>) -> Option<O> {
-        self.rest = self.rest.trim_start();
+        self.skip_space();
         eat(&mut self.rest, parser)
+    }
+
+    /// Goes past spaces, and past JavaScript's comments.
+    #[inline]
+    fn skip_space(&mut self) {
+        self.rest = self.rest.trim_start();
+        while self.rest.starts_with('/') && !self.is_harlowe() {
+            let to_line_end = ("//", take_until(0.., '\n')).void();
+            let enclosed = ("/*", take_until(0.., "*/"), "*/").void();
+            if eat(&mut self.rest, alt((to_line_end, enclosed))).is_none() {
+                return;
+            }
+            self.rest = self.rest.trim_start();
+        }
     }
 }
 

@@ -9,9 +9,14 @@ impl ExprParser<'_, '_> {
         let span = self.report.span(self.rest);
         let unreadable = Expr { kind: ExprKind::Error, span };
         if self.is_harlowe() {
-            let value = self.token(keyword("each")).and_then(|_| self.variable());
+            let is_each = self.token(keyword("each")).is_some();
+            let value = self.variable();
+            if let Some(word) = self.token(keyword("where")) {
+                self.report_lambda(word);
+                return Rounds::Each { key: None, value, of: unreadable };
+            }
             let has_comma = self.token(',').is_some();
-            if value.is_none() || !has_comma || self.rest.trim().is_empty() {
+            if !is_each || value.is_none() || !has_comma || self.rest.trim().is_empty() {
                 let at = self.report.source.slice(span);
                 self.report.error(
                     "syntax",
@@ -41,6 +46,17 @@ impl ExprParser<'_, '_> {
                 word,
                 format!("a loop has no `{word}`"),
                 "write `<<for _item range $bag>>`",
+            );
+            return Rounds::Each { key, value, of: unreadable };
+        }
+        self.rest = start;
+        if !start.contains(';') && self.variable().and_then(|_| self.token(keyword("to"))).is_some() {
+            let help = "write `<<for _i to 0; _i lt 3; _i++>>`";
+            self.report.error(
+                "syntax",
+                start,
+                "a loop that counts has three parts, with `;` between them",
+                help,
             );
             return Rounds::Each { key, value, of: unreadable };
         }

@@ -3,6 +3,7 @@
 use winnow::{
     Parser,
     ascii::multispace0,
+    combinator::delimited,
     combinator::{alt, opt, repeat},
     token::{any, take_till, take_while},
 };
@@ -182,9 +183,14 @@ impl<'s> Lexer<'s, '_> {
             }
             changes.push(change);
             let mut next = self.rest;
-            eat(&mut next, (multispace0, opt('+'), multispace0));
-            let joins = head(next)
-                .is_some_and(|(_, name)| is_decorative(&name) || matches!(name.as_str(), "if" | "unless"));
+            let has_plus = eat(&mut next, delimited(multispace0, opt('+'), multispace0)).flatten().is_some();
+            let is_block =
+                |name: &str| matches!(name, "link" | "linkreplace" | "linkreveal" | "for" | "after");
+            let joins = head(next).is_some_and(|(_, name)| {
+                is_decorative(&name)
+                    || matches!(name.as_str(), "if" | "unless")
+                    || (has_plus && is_block(&name))
+            });
             if is_known && (joins || next.starts_with('[') || self.name_tag(next).is_some()) {
                 self.rest = next;
             }

@@ -76,7 +76,7 @@ pub(super) fn advice(name: &str) -> &'static str {
         "prompt" | "input" | "inputbox" => {
             "ask for text with `(set: $name to (prompt: \"Your name?\", \"Sam\"))`"
         }
-        _ => "the manual's page on Twee lists the Harlowe macros that run; `\\(` shows it as text",
+        _ => "the manual's page on Twine lists the Harlowe macros that run; `\\(` shows it as text",
     }
 }
 

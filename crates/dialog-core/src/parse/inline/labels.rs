@@ -1,6 +1,6 @@
 //! SugarCube tries a link's label as an expression first: `[["Take " + $n->Shop]]`.
 
-use super::{Kind, Lexer, Setting, Token};
+use super::{Kind, Lexer, Setting, Token, as_mention};
 use crate::{
     parse::{Reporter, Syntax, expr::ExprParser},
     program::Builtin,
@@ -25,7 +25,8 @@ impl<'s> Lexer<'s, '_> {
         let is_code = match expr.kind {
             ExprKind::Error => looks_like_javascript(label),
             // A variable is shown in any label. A label in quotes is speech, though SugarCube drops the quotes.
-            ExprKind::Variable(_) | ExprKind::Literal(_) => false,
+            ExprKind::Literal(_) => false,
+            _ if expr.place().is_some() => false,
             _ => is_computed(&expr),
         };
         if is_code {
@@ -37,9 +38,8 @@ impl<'s> Lexer<'s, '_> {
 
     fn piece_of_label(&mut self, piece: &Expr) -> Vec<Token<'s>> {
         let written = self.report.source.slice(piece.span).trim_matches(['(', ')']).trim();
-        if let ExprKind::Variable(variable) = &piece.kind {
-            let mention = Expr { kind: ExprKind::Mention(variable.clone()), span: variable.span };
-            return vec![Kind::value(mention).at(written)];
+        if piece.place().is_some() {
+            return vec![Kind::value(as_mention(piece.clone())).at(written)];
         }
         let mut inside = written.chars();
         inside.next();
@@ -60,7 +60,7 @@ fn pieces(expr: &Expr) -> Option<Vec<&Expr>> {
     }
     // Two variables at the start may be a sum.
     let joins = pieces.iter().take(2).any(|piece| piece.word().is_some());
-    let is_piece = |piece: &&Expr| piece.word().is_some() || matches!(piece.kind, ExprKind::Variable(_));
+    let is_piece = |piece: &&Expr| piece.word().is_some() || piece.place().is_some();
     (joins && pieces.iter().all(is_piece)).then_some(pieces)
 }
 

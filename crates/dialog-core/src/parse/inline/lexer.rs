@@ -174,6 +174,7 @@ impl<'s, 'r> Lexer<'s, 'r> {
         match byte {
             b'\\' => self.continuation().or_else(|| self.escape()),
             b'[' => self.link().or_else(|| self.tag()).or_else(|| self.open_bracket()),
+            b'$' | b'_' | b'/' | b'*' | b'&' | b'~' if self.is_in_tag() => None,
             b'%' if self.setting == Setting::PluralCase => self.count(),
             b'$' if self.setting == Setting::PluralCase || self.syntax != Syntax::Markup => self.mention(),
             _ if self.syntax == Syntax::Markup => None,
@@ -193,6 +194,20 @@ impl<'s, 'r> Lexer<'s, 'r> {
             b'|' if self.syntax == Syntax::Harlowe => self.named_hook(),
             _ => None,
         }
+    }
+
+    /// Whether it has come to the inside of a `#key:value` that ends its line. A tag has no markup.
+    fn is_in_tag(&self) -> bool {
+        const LONGEST: usize = 200;
+        let before = scan::consumed(self.whole, self.rest).as_bytes();
+        let word = before.iter().rev().take(LONGEST).take_while(|byte| !byte.is_ascii_whitespace()).count();
+        let from_word = self.whole.get(before.len() - word..).unwrap_or_default();
+        if self.setting != Setting::Passage || !from_word.starts_with('#') {
+            return false;
+        }
+        let ending = scan::first_line(&from_word[..from_word.floor_char_boundary(4 * LONGEST)]);
+        let tags = ending.split_once("<<").map_or(ending, |(tags, _)| tags);
+        tags.split_whitespace().all(|tag| scan::last_tag(tag).is_some_and(|(before, _)| before.is_empty()))
     }
 
     /// Text in which nothing is markup. It ends on its own line, or else its opener is text.

@@ -128,7 +128,7 @@ impl<'s> Lexer<'s, '_> {
                 (number, Some(count))
             }
             // `[number two]` is a stage direction.
-            Some(Err(number)) if number.contains(['$', '_', '(']) => (number, None),
+            Some(Err(number)) if number.contains(['$', '_', '(']) && !number.contains('=') => (number, None),
             Some(Err(_)) | None => return self.unreadable("number"),
         };
         self.rest = rest;

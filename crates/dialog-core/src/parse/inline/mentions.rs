@@ -56,7 +56,9 @@ impl<'s> Lexer<'s, '_> {
     /// The value from `start` to the next key in brackets that is a variable or a text, and what follows that.
     fn up_to_computed_key(&self, start: &'s str) -> Option<(Expr, &'s str)> {
         let mut rest = &self.rest[plain_members(self.rest).len()..];
-        let inside = (one_of(['$', '_', '"', '\'']), take_till(..LONGEST_KEY, ['[', ']', '\n']));
+        let plain = || take_till(..LONGEST_KEY, ['[', ']', '\n']);
+        let inner_keys = repeat::<_, _, (), _, _>(..=4, ('[', plain(), ']', plain()));
+        let inside = (one_of(['$', '_', '"', '\'']), plain(), inner_keys);
         eat(&mut rest, delimited('[', inside, ']'))?;
         Some((ExprParser::trial(scan::consumed(start, rest), self.syntax, self.report.source)?, rest))
     }

@@ -142,7 +142,7 @@ pub(in crate::parse) struct Link<'s> {
 pub(in crate::parse) enum Purpose {
     #[default]
     LeadOn,
-    /// Unless its body jumps, it is an option after which play goes on in place.
+    /// Its body is shown in the same passage, whose other links stay on offer.
     Reveal,
     /// It is the way on from a text box, and needs no picking if it is the only one.
     Submit,

@@ -163,6 +163,12 @@ impl<'a> Follower<'a> {
                 self.store(target, &parts[1]);
                 self.store(target, &parts[2]);
             }
+            // These make a new list of the same items.
+            ExprKind::Method(name, args) if matches!(name.as_str(), "slice" | "concat") => {
+                for list in args.iter().filter_map(place_of).filter(|it| !it.variable.is(target.variable)) {
+                    self.add(target.inner(None), Some(list.inner(None)));
+                }
+            }
             _ => {
                 // To swap two items of a list leaves each with one name.
                 if let Some(original) =

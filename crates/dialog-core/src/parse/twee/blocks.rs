@@ -1,6 +1,7 @@
 //! Builds a passage's tree from the macros that open and close blocks, and from options' indentation.
 
 use super::{
+    lone_links::{count_links, follow_if_only_link, offer_in_place_if_only_link},
     menus::make_part_of_menu,
     timers::{self, Clock},
 };
@@ -18,6 +19,9 @@ use crate::{
     },
 };
 
+/// How many statements above a loop are searched for an earlier use of its variable.
+const NEARBY: usize = 1000;
+
 #[derive(Default)]
 pub(super) struct Blocks<'s> {
     /// Those of every open block, outermost first. Each block takes its own when it closes, in a list that fits.
@@ -32,6 +36,9 @@ pub(super) struct Blocks<'s> {
     leaving: Vec<Statement>,
     /// The place of the link that a text box leads through.
     submit: Option<Span>,
+    has_staying_link: bool,
+    /// Each timer that stays where it is written, from its macro to its last statement.
+    timers: Vec<Span>,
 }
 
 /// A widget, as a passage defines it.
@@ -72,8 +79,6 @@ enum OpenKind<'s> {
     /// With the delay before its latest part.
     Timed(f64),
     Widget(&'s str, Box<Parameters>),
-    /// See [`Blocks::begin_aside`].
-    Aside,
     Option {
         choice: Box<Choice>,
         jump: Option<Statement>,
@@ -96,7 +101,7 @@ impl OpenKind<'_> {
             Self::Silently => Some(BlockKind::Silently),
             Self::Timed(_) => Some(BlockKind::Timed),
             Self::Widget(..) => Some(BlockKind::Widget),
-            Self::Option { .. } | Self::Aside => None,
+            Self::Option { .. } => None,
         }
     }
 }
@@ -135,23 +140,6 @@ impl<'s> Blocks<'s> {
             return None;
         };
         Some(text)
-    }
-
-    /// Keeps what is added from now on apart, for [`end_aside`](Self::end_aside) to return.
-    pub(super) fn begin_aside(&mut self, written: &'s str, report: &mut Reporter<'s>) {
-        self.open(OpenKind::Aside, written, report);
-    }
-
-    /// Its options are in no menu, so that they can join others.
-    pub(super) fn end_aside(&mut self) -> Vec<Statement> {
-        let Some(aside) = self.open.pop_if(|open| matches!(open.kind, OpenKind::Aside)) else {
-            return Vec::new();
-        };
-        let unwrapped = |statement: Statement| match statement.kind {
-            StatementKind::Menu { body } => body,
-            _ => vec![statement],
-        };
-        self.statements.drain(aside.start..).flat_map(unwrapped).collect()
     }
 
     pub(super) fn take_widgets(&mut self) -> Vec<Definition<'s>> {
@@ -306,6 +294,12 @@ impl<'s> Blocks<'s> {
         if let Some(submit) = self.submit.take() {
             follow_if_only_link(&mut statements, submit);
         }
+        if std::mem::take(&mut self.has_staying_link) {
+            offer_in_place_if_only_link(&mut statements);
+        }
+        if !self.timers.is_empty() {
+            timers::report_overtaking(&std::mem::take(&mut self.timers), &statements, report);
+        }
         if let Some(timer) = self.leaving_timer.take().filter(|_| count_links(&statements) > 0) {
             timers::report_race(timer, report);
         }
@@ -375,6 +369,16 @@ impl<'s> Blocks<'s> {
         }
     }
 
+    /// Whether an open loop, or an assignment in an open block, has given a variable a value.
+    fn has_set(&self, variable: &Variable) -> bool {
+        let counts_with_it = |open: &Open<'_>| {
+            matches!(&open.kind, OpenKind::Loop(rounds)
+                if matches!(&**rounds, Rounds::Each { value: Some(own), .. } if own.is(variable)))
+        };
+        let sets_it = |statement: &Statement| matches!(&statement.kind, StatementKind::Set(set) if set.variable.is(variable));
+        self.open.iter().any(counts_with_it) || self.statements.iter().rev().take(NEARBY).any(sets_it)
+    }
+
     fn close(&mut self, report: &mut Reporter<'s>) {
         let Some(Open { mut kind, written, start, clock }) = self.open.pop() else { return };
         if let OpenKind::Option { choice, jump, .. } | OpenKind::Link { choice, jump, .. } = &mut kind {
@@ -394,20 +398,32 @@ impl<'s> Blocks<'s> {
             }
             OpenKind::Link { mut choice, purpose, .. } => {
                 choice.body = statements;
-                if always_jumps(&choice.body) {
-                    StatementKind::Link(choice)
-                } else if purpose == Purpose::Reveal {
-                    StatementKind::Option(choice)
-                } else {
+                choice.stays = purpose == Purpose::Reveal;
+                self.has_staying_link |= choice.stays;
+                if !choice.stays && !Statement::always_jump(&choice.body) {
                     let help = "name a passage after the label, or use an option: `-> label`";
                     report.unsupported(written, "a `<<link>>` that goes to no passage", help);
-                    StatementKind::Link(choice)
                 }
+                StatementKind::Link(choice)
             }
             OpenKind::Loop(rounds) => {
+                let span = report.span(written);
+                // The variable of Harlowe's `(for:)` belongs to its hook, and hides any other of that name.
+                if let Rounds::Each { value: Some(own), .. } = &*rounds
+                    && written.starts_with('(')
+                    && self.has_set(own)
+                {
+                    let (own, depth) = (own.clone(), self.open.len());
+                    let outer = Variable::hidden(format_args!("{own} outside {depth}"), own.span);
+                    self.push(StatementKind::set(outer.clone(), own.clone().into()).at(span));
+                    self.push(
+                        StatementKind::Loop(Box::new(Loop { rounds: *rounds, body: statements })).at(span),
+                    );
+                    return self.push(StatementKind::set(own, outer.into()).at(span));
+                }
                 StatementKind::Loop(Box::new(Loop { rounds: *rounds, body: statements }))
             }
-            OpenKind::Capture(_) | OpenKind::Aside => return self.statements.append(&mut statements),
+            OpenKind::Capture(_) => return self.statements.append(&mut statements),
             OpenKind::Silently => {
                 drop_shown(&mut statements);
                 StatementKind::Silently { body: statements }
@@ -417,6 +433,9 @@ impl<'s> Blocks<'s> {
                 self.leaving_timer = self.leaving_timer.or(leaves.then_some(written));
                 if leaves && self.open.is_empty() {
                     return self.leaving.append(&mut statements);
+                }
+                if let Some(last) = statements.last() {
+                    self.timers.push(report.span(written).to(last.span));
                 }
                 self.clock = time_inside;
                 self.clock.leave_timer(clock);
@@ -440,14 +459,6 @@ impl<'s> Blocks<'s> {
         };
         self.push(kind.at(report.span(written)));
     }
-}
-
-fn always_jumps(body: &[Statement]) -> bool {
-    body.iter().any(|statement| {
-        let StatementKind::If { branches } = &statement.kind else { return statement.kind.is_jump() };
-        let has_else = branches.iter().any(|branch| branch.condition.is_none());
-        has_else && branches.iter().all(|branch| always_jumps(&branch.body))
-    })
 }
 
 fn end_branch(branches: &mut [Branch], statements: Vec<Statement>, report: &mut Reporter<'_>) {
@@ -488,24 +499,6 @@ pub(super) fn drop_shown(body: &mut Vec<Statement>) {
         for block in statement.contents_mut().blocks {
             drop_shown(block);
         }
-    }
-}
-
-fn count_links(body: &[Statement]) -> usize {
-    let mut count = 0;
-    for statement in body {
-        statement.walk(&mut |inner| count += usize::from(matches!(inner.kind, StatementKind::Link(_))));
-    }
-    count
-}
-
-/// Has a passage end by following the link at a place, if that is all that it offers.
-fn follow_if_only_link(body: &mut Vec<Statement>, place: Span) {
-    let position = body.iter().position(|it| it.span == place && matches!(it.kind, StatementKind::Link(_)));
-    if let Some(position) = position.filter(|_| count_links(body) == 1)
-        && let StatementKind::Link(link) = body.remove(position).kind
-    {
-        body.extend(link.body);
     }
 }
 

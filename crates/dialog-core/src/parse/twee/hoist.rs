@@ -13,7 +13,7 @@ use std::fmt::Display;
 
 use super::body::{Body, is_flow};
 use crate::{
-    parse::inline::{Block, BlockKind, InlineIf, Kind, Purpose, Token},
+    parse::inline::{Block, BlockKind, InlineIf, Kind, Token},
     source::Span,
     story::{Argument, Branch, Expr, Statement, StatementKind, Variable},
 };
@@ -47,11 +47,6 @@ impl<'s> Body<'s, '_> {
             match &mut token.kind {
                 Kind::Do(statement) if runs_later => afterwards.push(statement.clone().at(span)),
                 Kind::Do(statement) => self.blocks.push(statement.clone().at(span)),
-                Kind::Link(link) if link.purpose == Purpose::Reveal => {
-                    self.blocks.begin_aside(token.written, self.lexer.report);
-                    self.link((**link).clone(), token.written);
-                    afterwards.extend(self.blocks.end_aside());
-                }
                 Kind::Link(link) => self.link((**link).clone(), token.written),
                 Kind::Value(value) | Kind::Number(value, _) if parking.is_needed => self.park(value, parking),
                 Kind::Cases(cases) if parking.is_needed => self.park(&mut cases.subject, parking),

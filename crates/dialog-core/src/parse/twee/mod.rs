@@ -8,9 +8,11 @@ mod completion;
 mod header;
 mod hints;
 mod hoist;
+mod lone_links;
 mod look_alikes;
 mod menus;
 mod neighbours;
+mod optional_arguments;
 mod options;
 #[cfg(feature = "project")]
 mod published;
@@ -178,6 +180,7 @@ fn widget_node(
     if let Parameters::List(args) = &parameters {
         for statement in &mut body {
             statement.replace_variable(&Variable::global("args"), args);
+            statement.walk_mut(&mut |inner| optional_arguments::guard_conditions(inner, args));
         }
     }
     let node = Node::new(&Node::widget_name(name), format.language(), report.source, report.span(name));

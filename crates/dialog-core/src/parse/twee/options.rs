@@ -90,6 +90,15 @@ impl<'s> Body<'s, '_> {
         let written = consumed(arrow.written.trim_start(), first);
         let OptionLine { mut choice, mut label, mut actions, mut afterwards } = OptionLine::new(first, rest);
 
+        if let Some(token) = afterwards.first().filter(|it| matches!(it.kind, Kind::Block(Block::For(_)))) {
+            let help = "use `.join(\", \")` in the label, or move the loop to an indented body below it";
+            self.lexer.report.error(
+                "syntax",
+                token.written,
+                "a loop cannot stand in an option's label",
+                help,
+            );
+        }
         let (tags, _) = take_tail(&mut label);
         let link = self.link_in_label(&label, written);
         if let Some(link) = &link

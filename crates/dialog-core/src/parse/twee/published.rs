@@ -49,6 +49,8 @@ impl ScriptLanguage for PublishedTwine {
 struct Decoded {
     /// The `<tw-storydata>` tags. A Twine archive has several.
     stories: Vec<StartTag<usize>>,
+    /// Whether one of those has its end tag.
+    is_whole: bool,
     text: String,
     passages: Vec<DecodedPassage>,
 }
@@ -100,7 +102,10 @@ fn decode(page: &Source) -> Decoded {
                     passage.body.end = decoded.text.len();
                 }
             }
-            Token::EndTag(_) => is_in_passage = false,
+            Token::EndTag(tag) => {
+                is_in_passage = false;
+                decoded.is_whole |= tag.name == b"tw-storydata";
+            }
             _ => {}
         }
     }
@@ -108,8 +113,11 @@ fn decode(page: &Source) -> Decoded {
 }
 
 fn parse(page: &Source, declarations: Option<&Declarations>) -> Parsed<Story> {
-    let Decoded { stories, text, passages: decoded } = decode(page);
+    let Decoded { stories, is_whole, text, passages: decoded } = decode(page);
     let [story_tag] = stories.as_slice() else { return not_one_story(page, stories.len()) };
+    if !is_whole {
+        return refusal(page, "this page ends in the middle of its story", "download or publish it again");
+    }
     let source = Source::new(page.name(), text);
     let mut report = Reporter::new(&source);
     let mut data =

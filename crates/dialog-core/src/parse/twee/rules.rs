@@ -32,7 +32,7 @@ pub(in crate::parse) fn check_node(format: Format, node: &Node, facts: &dyn Fact
         let StatementKind::Link(link) = &statement.kind else { return };
         for inside in &link.body {
             inside.walk(&mut |statement| {
-                if format == Format::SugarCube {
+                if format == Format::SugarCube && !link.stays {
                     rules.include_in_link(statement);
                 }
                 rules.visits_in_link(statement);

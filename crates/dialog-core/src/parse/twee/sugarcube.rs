@@ -19,10 +19,10 @@ fn adapt_block(body: &mut Vec<Statement>, link: Option<Span>, report: &mut Repor
         run_effects_first(&mut body[goto..], link, report);
     }
     for statement in body {
-        let link = match statement.kind {
+        let link = match &statement.kind {
             StatementKind::Line { .. } => continue,
-            StatementKind::Link(_) => Some(statement.span),
-            StatementKind::Option(_) => None,
+            StatementKind::Link(link) if !link.stays => Some(statement.span),
+            StatementKind::Link(_) | StatementKind::Option(_) => None,
             _ => link,
         };
         for block in statement.contents_mut().blocks {

@@ -124,6 +124,11 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             Change::Shift => list.remove(0),
             Change::Pluck => list.remove(self.pick(list.len() as u32) as usize),
             Change::DeleteAt => list.remove(position(Args(args).value(0), false, list.len())?),
+            Change::Splice => {
+                let start = clamped(Args(args).number_or(0, 0.0)?, list.len());
+                let end = start.saturating_add(Args(args).number_or(1, 0.0)? as usize).min(list.len());
+                list.change(|items| drop(items.drain(start..end)));
+            }
             Change::Shuffle => list.change(|items| {
                 for last in (1..items.len()).rev() {
                     items.swap(last, self.pick(last as u32 + 1) as usize);
@@ -185,12 +190,15 @@ fn flattened(values: &[Value]) -> Result<Vec<Value>, Fault> {
     Ok(items)
 }
 
-/// A negative position counts from the end.
+/// The nearest position that is within a length. A negative one counts from the end.
+fn clamped(position: f64, length: usize) -> usize {
+    ((if position < 0.0 { length as f64 + position } else { position }) as usize).min(length)
+}
+
 fn slice(sequence: &Value, start: f64, end: f64) -> Result<Value, Fault> {
     let length = length(sequence)?;
-    let clamped = |at: f64| ((if at < 0.0 { length as f64 + at } else { at }) as usize).min(length);
-    let start = clamped(start);
-    let end = clamped(end).max(start);
+    let start = clamped(start, length);
+    let end = clamped(end, length).max(start);
     match sequence {
         Value::Text(text) => Ok(texts::letters_between(text, start, end)),
         _ => Ok(operands::list(sequence)?[start..end].to_vec().into()),

@@ -64,10 +64,12 @@ impl Writer {
             9 if self.loops => self.one(&["<<return>>", "<<return>>", "<<back>>"]).into(),
             10 => "You have <<for _x range $l>>_x, <</for>>and $r.x.".into(),
             11 => "<<linkreplace \"Look\">>Seen.<<set $r.on to true>><</linkreplace>>".into(),
-            12 => "[select $r.on true=\"On\" other=\"Off\"], [ordinal $l.length one=\"%st\" other=\"%th\"].".into(),
+            12 => "[select $r.on true=\"On\" other=\"Off\"], [ordinal $l.length one=\"%st\" other=\"%th\"]."
+                .into(),
             14..=16 => return self.rounds(indent, depth),
             17..=19 => return self.options_by_loop(indent),
-            20 => "<<for _x range $l>>\n<<link \"Set _x\" \"Last\">><<set $r.x to _x>><</link>>\n<</for>>".into(),
+            20 => "<<for _x range $l>>\n<<link \"Set _x\" \"Last\">><<set $r.x to _x>><</link>>\n<</for>>"
+                .into(),
             _ => format!("<<set {}>>", self.data_assignment()),
         };
         for line in text.lines() {
