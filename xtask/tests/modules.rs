@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 
 /// A module may use only those before it.
-const ORDER: [&str; 26] = [
+const ORDER: [&str; 27] = [
     "limits",
+    "sparse_vec",
     "number",
     "names",
     "source",

@@ -64,6 +64,7 @@ pub mod project;
 pub mod run;
 pub mod save;
 mod source;
+mod sparse_vec;
 pub mod story;
 pub mod text;
 pub mod translation;

@@ -24,9 +24,12 @@ pub(super) fn check(story: &Story, declarations: &Declarations, found: &mut Diag
     let shared = story.shared_locals();
     for (index, node) in story.nodes.iter().enumerate() {
         node.walk(|statement| {
-            // An `unset` stores nothing to read, and a loop may only count its rounds.
-            let is_exempt = matches!(statement.kind, StatementKind::Unset { .. } | StatementKind::Loop(_));
-            let stored = statement.changed_variables().next().filter(|_| !is_exempt);
+            // A loop may only count its rounds.
+            if let StatementKind::Loop(_) = statement.kind {
+                read.extend(statement.changed_variables().map(|it| key(it, index, &shared)));
+            }
+            let is_unset = matches!(statement.kind, StatementKind::Unset { .. });
+            let stored = statement.changed_variables().next().filter(|_| !is_unset);
             if let Some(variable) = stored.filter(|it| !it.is_hidden()) {
                 stores.push((key(variable, index, &shared), variable, &node.source));
             }

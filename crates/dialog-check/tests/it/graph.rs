@@ -86,3 +86,11 @@ fn a_drawing_grows_as_its_story_does() {
     };
     assert!(size(5000) < 11 * size(500));
 }
+
+#[test]
+fn a_computed_name_has_an_edge_to_each_node_that_it_can_stand_for() {
+    let script = ":: Start\n<<set $to to either(\"A\", \"B\")>>\n<<goto $to>>\n:: A\n:: B\n:: C";
+    let chart = graph(script).mermaid();
+    let edges: Vec<_> = chart.lines().map(str::trim).filter(|line| line.contains("->")).collect();
+    assert_eq!(edges, ["n0 --> n1", "n0 --> n2"]);
+}

@@ -302,3 +302,29 @@ fn a_sentence_around_an_include_is_one_line_to_the_lints() {
     );
     assert_eq!(with_cat(&format!("Hi.\n\u{2192} Pet {cat}.\n<<end>>")), ["look-alike 3 \u{2192}"]);
 }
+
+#[test]
+fn computed_names_reach_only_what_they_can_stand_for() {
+    let script =
+        ":: Start\n<<set $next to either(\"Hall\", \"Yrad\")>>\n<<goto $next>>\n:: Hall\nHi.\n:: Yard\nHo.";
+    assert_eq!(twee(script), ["unknown-destination 3 <<goto $next>>", "unreachable-node 6 Yard"]);
+    assert_eq!(twee(":: Start\n<<input $next \"Where?\">>\n<<goto $next>>\n:: Hall\nHi."), CLEAN);
+}
+
+#[test]
+fn widgets_and_storylets_that_nothing_uses() {
+    let script = ":: Start\n<<used>>\n<<call `pick(\"chat\")`>>\n:: Rain [chat]\nWet.\n:: Snow [winter]\n<<when true>>\nCold.\n\
+                  :: W [widget]\n<<widget used>>Hi.<</widget>>\n<<widget spare>>Ho.<</widget>>";
+    assert_eq!(twee(script), ["unreachable-node 6 Snow", "unreachable-node 11 spare"]);
+}
+
+#[test]
+fn a_change_to_the_copy_that_a_loop_has() {
+    let script = |body| {
+        format!(
+            ":: Start\n<<set $all to [{{hp: 1}}]>>\n<<for _i, _one range $all>>{body}<</for>>\n$all[0].hp"
+        )
+    };
+    assert_eq!(twee(&script("<<set _one.hp += 1>>")), ["changed-copy 3 _one"]);
+    assert_eq!(twee(&script("<<set _one.hp += 1, $all[_i] to _one>>")), CLEAN);
+}

@@ -344,3 +344,12 @@ fn every_line_of_a_random_story_is_shown_at_a_save_point() {
     }
     assert!(joined > 100, "{joined}");
 }
+
+#[test]
+fn names_inside_values_are_missed_too() {
+    let released = ":: Start\n<<set $ann to {hp: 3}, $next to \"Inn\">>\nHi.\nLeft: $ann.hp.\n<<goto $next>>\n:: Inn\nWarm.";
+    let has = |patch: &str, words| warnings_of_scripts(released, patch).iter().any(|it| it.contains(words));
+    assert!(has(&released.replace("hp", "health"), "saves hold a field `hp`"));
+    assert!(has(&released.replace("Inn", "Tavern"), "saves may hold `Inn`"));
+    assert_eq!(warnings_of_scripts(released, &released.replace("Hi.", "Hello.")), [""; 0]);
+}

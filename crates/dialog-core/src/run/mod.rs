@@ -12,7 +12,6 @@ mod members;
 mod operands;
 mod operators;
 mod owned;
-pub(crate) mod sparse_vec;
 mod start;
 pub(crate) mod state;
 mod step;
@@ -35,7 +34,6 @@ pub use self::{
 };
 pub(crate) use self::{line::Kept, variables::check_value};
 use self::{
-    sparse_vec::SparseVec,
     state::{Offer, Status},
     step::{Machine, Work},
     variables::read,
@@ -45,6 +43,7 @@ use crate::{
     catalog::Language,
     names::composed,
     program::{CommandId, NodeId, Op, OpId, Program},
+    sparse_vec::SparseVec,
     text::StyledText,
     translation::Translations,
     value::Value,

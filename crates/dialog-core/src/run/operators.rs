@@ -45,7 +45,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 left.into()
             }
             (Operator::Subtract, mut left @ Value::List(_), right) => {
-                self.delete(&mut left, operands::list(&right)?)?;
+                self.delete(&mut left, &operands::list(&right)?.to_vec())?;
                 left
             }
             (_, Value::Text(left), right) if operator.compares() => {

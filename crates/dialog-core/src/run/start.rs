@@ -4,7 +4,6 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::{
     Fault, Functions, Host, Refusal, RunError, Runner, ScriptId, State,
-    sparse_vec::SparseVec,
     state::{Cursor, Status},
     step::{Machine, Work},
 };
@@ -12,6 +11,7 @@ use crate::{
     catalog::Language,
     limits,
     program::{CommandId, NodeId, Program},
+    sparse_vec::SparseVec,
     translation::Translations,
     value::Value,
 };

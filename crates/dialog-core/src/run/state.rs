@@ -5,13 +5,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use ecow::{EcoString, EcoVec};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    fragment::{Fragment, Joined},
-    sparse_vec::SparseVec,
-};
+use super::fragment::{Fragment, Joined};
 use crate::{
     names::composed,
     program::{NodeId, OpId, Program, ProgramId, VariableId},
+    sparse_vec::SparseVec,
     story::Glue,
     value::Value,
 };

@@ -6,12 +6,12 @@ use ecow::{EcoString, EcoVec};
 
 use super::{
     Fault, Functions, Host, State,
-    sparse_vec::SparseVec,
     state::{Frame, Offer, Status},
 };
 use crate::{
     limits,
     program::{ChoiceId, Code, CommandId, NodeId, Op, OpId, Program, TextId},
+    sparse_vec::SparseVec,
     story::{NodeKind, Order, Way},
     value::Value,
 };
@@ -326,13 +326,11 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         self.spend_steps(value.as_text().map_or(value.size() / 32, |text| text.len() / 256))
     }
 
-    /// As [`spend_on`](Self::spend_on), if a change to the value has to copy it first.
+    /// As [`spend_on`](Self::spend_on), if a change to the value has to copy all of it first.
     pub(super) fn spend_on_copy(&mut self, value: &Value) -> Result<(), Fault> {
-        self.spend_steps(match value {
-            Value::List(list) if list.is_shared() => list.len() / 32,
-            Value::Record(record) if record.is_shared() => record.len() / 16,
-            _ => 0,
-        })
+        self.spend_steps(
+            value.as_record().filter(|record| record.is_shared()).map_or(0, |record| record.len() / 16),
+        )
     }
 
     #[inline]

@@ -1,9 +1,10 @@
 //! The host's access to a story's variables, items and visit counts.
 
-use super::{Refusal, Runner, State, sparse_vec::SparseVec};
+use super::{Refusal, Runner, State};
 use crate::{
     limits,
     program::{Program, Scope, VariableId},
+    sparse_vec::SparseVec,
     value::Value,
 };
 

@@ -3,7 +3,7 @@
 use super::{frames::SavedFrame, links::SavedOffer};
 use crate::{
     program::{NodeId, OpId, Program},
-    run::sparse_vec::SparseVec,
+    sparse_vec::SparseVec,
 };
 
 /// Finds what a save remembers in today's story. Each version of the format remembers it differently.

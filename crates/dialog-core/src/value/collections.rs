@@ -2,15 +2,17 @@
 //!
 //! Each keeps count of its size and depth as it changes, so that a limit is checked without a walk through it.
 
-use std::{ops::Deref, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use ecow::EcoString;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Value, Words};
+use crate::sparse_vec::SparseVec;
 
-/// Values in order. It is used as a slice.
+/// Values in order. A copy that gains, loses or changes an item still shares the others, so that rollback points cost
+/// the same however long their lists are.
 ///
 /// ```
 /// use dialog_core::Value;
@@ -19,9 +21,16 @@ use super::{Value, Words};
 /// assert_eq!(bag.as_list().map(|list| list.len()), Some(2));
 /// assert_eq!(bag.to_string(), "rope, lamp");
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(from = "StoredList", into = "StoredList")]
-pub struct List(Arc<(Vec<Value>, Measure)>);
+pub struct List(Arc<Items>);
+
+#[derive(Clone, Default)]
+struct Items {
+    slots: SparseVec<Value>,
+    len: usize,
+    measure: Measure,
+}
 
 /// Values by name, in the order in which the names were added. That order makes no difference to equality.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,27 +83,51 @@ fn size_of_name(name: &str) -> usize {
 }
 
 impl List {
-    pub(super) fn measure(&self) -> Measure {
-        self.0.1
+    /// How many items it has.
+    pub fn len(&self) -> usize {
+        self.0.len
     }
 
-    /// Whether a change would have to copy it first.
-    pub(crate) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+    /// Whether it has no item.
+    pub fn is_empty(&self) -> bool {
+        self.0.len == 0
+    }
+
+    /// The item at a position, counted from 0.
+    pub fn get(&self, position: usize) -> Option<&Value> {
+        self.0.slots.get(position).filter(|_| position < self.0.len)
+    }
+
+    /// Its items, in order.
+    pub fn iter(&self) -> impl Iterator<Item = &Value> + Clone {
+        self.0.slots.first_slots(self.0.len)
+    }
+
+    /// A copy of each item.
+    pub fn to_vec(&self) -> Vec<Value> {
+        self.iter().cloned().collect()
+    }
+
+    pub(super) fn measure(&self) -> Measure {
+        self.0.measure
     }
 
     pub(crate) fn push(&mut self, item: Value) {
-        let (items, measure) = Arc::make_mut(&mut self.0);
+        let Items { slots, len, measure } = Arc::make_mut(&mut self.0);
         measure.add(&item);
-        items.push(item);
+        *slots.get_mut(*len) = item;
+        *len += 1;
     }
 
     /// Takes out the item at a position, if there is one.
     pub(crate) fn remove(&mut self, position: usize) {
-        let (items, measure) = Arc::make_mut(&mut self.0);
-        if position < items.len() {
-            let gone = Measure::of([&items.remove(position)]);
-            measure.remove(gone, &*items);
+        if position + 1 == self.len() {
+            let Items { slots, len, measure } = Arc::make_mut(&mut self.0);
+            *len -= 1;
+            let gone = Measure::of([&std::mem::take(slots.get_mut(position))]);
+            measure.remove(gone, slots.first_slots(*len));
+        } else if position < self.len() {
+            self.change(|items| drop(items.remove(position)));
         }
     }
 
@@ -104,21 +137,22 @@ impl List {
         position: usize,
         change: impl FnOnce(&mut Value) -> T,
     ) -> Option<T> {
-        let (items, measure) = Arc::make_mut(&mut self.0);
-        let item = items.get_mut(position)?;
+        self.get(position)?;
+        let Items { slots, len, measure } = Arc::make_mut(&mut self.0);
+        let item = slots.get_mut(position);
         let gone = Measure::of([&*item]);
         let result = change(item);
         measure.add(item);
         // The item itself is looked at first, since it is nearly always as deep as it was.
-        measure.remove(gone, [&items[position]].into_iter().chain(&*items));
+        measure.remove(gone, slots.get(position).into_iter().chain(slots.first_slots(*len)));
         Some(result)
     }
 
-    /// Changes it in any way, and measures it anew.
+    /// Changes it in any way, and stores it anew.
     pub(crate) fn change(&mut self, change: impl FnOnce(&mut Vec<Value>)) {
-        let (items, measure) = Arc::make_mut(&mut self.0);
-        change(items);
-        *measure = Measure::of(&*items);
+        let mut items = self.to_vec();
+        change(&mut items);
+        *self = items.into();
     }
 
     /// Its items as they print, with a separator between them.
@@ -138,24 +172,33 @@ impl List {
     }
 }
 
-impl Deref for List {
-    type Target = [Value];
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.len() == other.len() && self.iter().eq(other.iter()))
+    }
+}
 
-    fn deref(&self) -> &[Value] {
-        &self.0.0
+impl fmt::Debug for List {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
     }
 }
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
-        let measure = Measure::of(&items);
-        Self(Arc::new((items, measure)))
+        items.into_iter().collect()
     }
 }
 
 impl FromIterator<Value> for List {
-    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        Vec::from_iter(items).into()
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
+        let mut items = Items::default();
+        for value in values {
+            items.measure.add(&value);
+            *items.slots.get_mut(items.len) = value;
+            items.len += 1;
+        }
+        Self(Arc::new(items))
     }
 }
 
@@ -314,5 +357,19 @@ mod tests {
             assert_eq!(list.measure(), List::from(list.to_vec()).measure());
             assert_eq!(record.measure(), Record::from(StoredRecord::from(record.clone())).measure());
         }
+    }
+
+    #[test]
+    fn a_changed_copy_shares_nearly_all_of_a_long_list() {
+        let original: List = (0..50_000).map(Value::from).collect();
+        let mut copy = original.clone();
+        copy.push(1.into());
+        copy.change_item(7, |item| *item = 0.into());
+        copy.remove(50_000);
+        copy.remove(49_999);
+        let moved = original.iter().zip(copy.iter()).filter(|(old, new)| !std::ptr::eq(*old, *new));
+        assert!(moved.count() < 64);
+        assert_eq!((original.get(7), original.len()), (Some(&7.into()), 50_000));
+        assert_eq!((copy.get(7), copy.get(49_999)), (Some(&0.into()), None));
     }
 }

@@ -53,3 +53,11 @@ fn phrases_in_a_list_are_translated() {
     let game = project(&[("a.twee", script), ("locales/de.json", catalog)]).compile().unwrap();
     assert_eq!(transcript(&game, "de")[0], "Lampe; Seil & Lampe");
 }
+
+#[test]
+fn a_catalog_names_the_listed_variables_once() {
+    let mut file = dialog_core::PoFile::default();
+    file.list_grammar(&["rank".into()]);
+    file.list_grammar(&["gender".into(), "age".into()]);
+    assert!(file.to_string().starts_with("#. Any translation may read: $gender, $age\nmsgid \"\""), "{file}");
+}

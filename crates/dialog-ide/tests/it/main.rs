@@ -1,4 +1,5 @@
-//! Uses the library as an editor would, on a language that no other crate knows.
+//! Uses the library as an editor would, mostly on a language that no other crate knows.
 
 mod arrows;
 mod features;
+mod twee;

@@ -29,6 +29,10 @@ pub(crate) fn event(name: &str, x: i32, pages: &str) -> String {
     format!("{{ name = '{name}', at = [{x}, 0], pages = [{pages}] }},")
 }
 
+fn with_tags(text: &str, tags: &[impl AsRef<str>]) -> String {
+    tags.iter().fold(text.into(), |all, tag| format!("{all}{{{}}}", tag.as_ref()))
+}
+
 pub(crate) struct Play {
     pub world: World,
     schedule: Schedule,
@@ -76,9 +80,9 @@ impl Play {
         let mut said = Vec::new();
         for output in self.world.resource_mut::<Messages<Output>>().drain() {
             match output {
-                Output::Line { text, .. } => said.push(text.text),
+                Output::Line { text, tags, .. } => said.push(with_tags(&text.text, &tags)),
                 Output::Menu(options) => {
-                    let labels: Vec<_> = options.iter().map(|it| &*it.text).collect();
+                    let labels: Vec<_> = options.iter().map(|it| with_tags(&it.text, &it.tags)).collect();
                     said.push(format!("[{}]", labels.join("|")));
                 }
                 Output::Entered(map) => said.push(format!("<{map}>")),

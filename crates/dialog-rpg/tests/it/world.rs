@@ -220,3 +220,10 @@ fn maps_scripts_and_items_are_found_in_either_unicode_form() {
     let door = play.scene().event("door").unwrap();
     assert_eq!(play.world.get::<ActivePage>(door).map(|page| page.0), Some(1));
 }
+
+#[test]
+fn tags_reach_the_game() {
+    let script = ":: Ann\nHi. #mood:glad\n-> A #icon:key\n-> B";
+    let mut play = Play::corridor(&event("ann", 1, "{ script = 'Ann' }"), script);
+    assert_eq!(play.keys("rx>"), "Bumped Hi.{mood:glad} [A{icon:key}|B]");
+}

@@ -64,7 +64,11 @@ fn write(value: &Value, bytes: &mut Vec<u8>) {
 
 /// About how many bytes it takes, beyond those of a `Value`.
 pub(super) fn bytes_of(value: &Value) -> usize {
-    value.as_text().map_or((value.size() - 1) * 64, str::len)
+    match value {
+        Value::Bool(_) | Value::Number(_) => 0,
+        Value::Text(text) => text.len(),
+        Value::List(_) | Value::Record(_) => 400 + value.size() * 64,
+    }
 }
 
 /// How far it is from what a story could write out. A number's is its distance from 0, and a collection's that of

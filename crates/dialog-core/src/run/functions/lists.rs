@@ -184,7 +184,10 @@ fn length(sequence: &Value) -> Result<usize, Fault> {
 fn flattened(values: &[Value]) -> Result<Vec<Value>, Fault> {
     let mut items = Vec::new();
     for value in values {
-        items.extend_from_slice(value.as_list().map_or(std::slice::from_ref(value), |list| list));
+        match value {
+            Value::List(list) => items.extend(list.iter().cloned()),
+            single => items.push(single.clone()),
+        }
         room_for(1 + items.len(), 1)?;
     }
     Ok(items)
@@ -201,7 +204,7 @@ fn slice(sequence: &Value, start: f64, end: f64) -> Result<Value, Fault> {
     let end = clamped(end, length).max(start);
     match sequence {
         Value::Text(text) => Ok(texts::letters_between(text, start, end)),
-        _ => Ok(operands::list(sequence)?[start..end].to_vec().into()),
+        _ => Ok(Value::List(operands::list(sequence)?.iter().take(end).skip(start).cloned().collect())),
     }
 }
 
@@ -227,7 +230,7 @@ fn values(subject: &Value) -> Result<Value, Fault> {
 
 /// Sorts a list of texts by their characters, and a list of numbers by size.
 fn sort(list: &mut List) -> Result<(), Fault> {
-    let kind = if list.first().and_then(Value::as_text).is_some() { Type::Text } else { Type::Number };
+    let kind = if list.get(0).and_then(Value::as_text).is_some() { Type::Text } else { Type::Number };
     if let Some(other) = list.iter().find(|item| item.kind() != kind) {
         return Err(wrong_type(kind, other));
     }

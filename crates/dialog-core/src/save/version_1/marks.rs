@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     names::NameKind,
     program::{NodeId, Op, OpId, Program, fingerprint::same_kind},
-    run::sparse_vec::SparseVec,
     save::{Save, align, nodes::NodeFinder},
+    sparse_vec::SparseVec,
 };
 
 /// A node that has marks: its name and hash, and everything in it that could have one.

@@ -55,7 +55,14 @@ impl Writer {
         let text = match self.random.u8(..if depth < 2 { 21 } else { 14 }) {
             0 | 1 => format!("<<if $l.length lt 3>><<run $l.push({small})>><</if>>"),
             2 => format!("<<run $l.delete({small})>>"),
-            3 => self.one(&["<<run $l.pop()>>", "<<run $l.push(1)>>", "<<run $l.reverse()>>"]).into(),
+            3 => self
+                .one(&[
+                    "<<run $l.pop()>>",
+                    "<<run $l.push(1)>>",
+                    "<<run $l.reverse()>>",
+                    "<<run $l.splice(1, 1)>>",
+                ])
+                .into(),
             4 => format!("<<ask {small}>>"),
             5 => "<<if pick(\"tale\") isnot \"\">><<call `pick(\"tale\")`>><</if>>".into(),
             6 => "<<set $tale to pick(\"tale\")>><<call $tale>>".into(),
@@ -66,6 +73,10 @@ impl Writer {
             11 => "<<linkreplace \"Look\">>Seen.<<set $r.on to true>><</linkreplace>>".into(),
             12 => "[select $r.on true=\"On\" other=\"Off\"], [ordinal $l.length one=\"%st\" other=\"%th\"]."
                 .into(),
+            13 => {
+                let (test, set) = (self.condition(0), self.assignment());
+                format!("<<linkreplace \"Try\">><<set {set}>><<if {test}>>It gives.<</if>><</linkreplace>>")
+            }
             14..=16 => return self.rounds(indent, depth),
             17..=19 => return self.options_by_loop(indent),
             20 => "<<for _x range $l>>\n<<link \"Set _x\" \"Last\">><<set $r.x to _x>><</link>>\n<</for>>"

@@ -23,11 +23,22 @@ impl<T: Clone + Default + PartialEq> SparseVec<T> {
     /// The slot, or `None` if nothing near it was ever set.
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        Some(&self.leaf(index)?[index % WIDTH])
+    }
+
+    /// The first slots, which must all have been set.
+    pub(crate) fn first_slots(&self, count: usize) -> impl Iterator<Item = &T> + Clone {
+        (0..count).step_by(WIDTH).filter_map(|index| self.leaf(index)).flatten().take(count)
+    }
+
+    /// The slots that are stored together with one.
+    #[inline]
+    fn leaf(&self, index: usize) -> Option<&[T; WIDTH]> {
         let mut trie = self.root.as_deref().filter(|_| index >> self.shift < WIDTH)?;
         let mut shift = self.shift;
         loop {
             match trie {
-                Trie::Leaf(values) => return Some(&values[index % WIDTH]),
+                Trie::Leaf(values) => return Some(values),
                 Trie::Branch(children) => trie = children[(index >> shift) % WIDTH].as_deref()?,
             }
             shift -= BITS;
