@@ -3,6 +3,7 @@
 use crate::{
     story::{Expr, ExprKind, Operator, Statement, StatementKind, Variable},
     text::Part,
+    value::Value,
 };
 
 /// Has the conditions of a statement itself test that an item of `args` is there, before they read it.
@@ -31,23 +32,30 @@ pub(super) fn guard_conditions(statement: &mut Statement, args: &Variable) {
 }
 
 fn guard(condition: &mut Expr, args: &Variable) {
-    match &condition.kind {
-        ExprKind::Member(whole, selector) if matches!(&whole.kind, ExprKind::Variable(it) if it.is(args)) => {
-            if selector.key.word().is_none() && matches!(selector.key.kind, ExprKind::Literal(_)) {
-                let count = whole.clone().member(Expr::literal("length"));
-                let is_given = count.then(Operator::Greater, selector.key.clone()).at(condition.span);
-                // It may be of any type, and is as true as JavaScript takes it to be.
-                let untrue = ExprKind::List(vec![Expr::literal(false), Expr::literal(0), Expr::literal("")]);
-                let is_true = !Expr::from(untrue).method("includes", vec![condition.clone()]);
-                *condition = is_given.then(Operator::And, is_true).at(condition.span);
-            }
+    if let Some(position) = position_in(args, condition) {
+        let count = Expr::from(args.clone()).member(Expr::literal("length"));
+        let is_given = count.then(Operator::Greater, position.clone()).at(condition.span);
+        // It may be of any type, and is as true as JavaScript takes it to be.
+        let untrue = ExprKind::List(vec![Expr::literal(false), Expr::literal(0), Expr::literal("")]);
+        let is_true = !Expr::from(untrue).method("includes", vec![condition.clone()]);
+        *condition = is_given.then(Operator::And, is_true).at(condition.span);
+    } else if joins_conditions(condition) {
+        for operand in condition.operands_mut() {
+            guard(operand, args);
         }
-        ExprKind::Chain(_, rest) if !rest.iter().all(|(operator, _)| operator.is_logical()) => {}
-        ExprKind::Chain(..) | ExprKind::Not(_) => {
-            for operand in condition.operands_mut() {
-                guard(operand, args);
-            }
-        }
-        _ => {}
+    }
+}
+
+/// The `1` of `_args[1]`.
+fn position_in<'e>(args: &Variable, expr: &'e Expr) -> Option<&'e Expr> {
+    let ExprKind::Member(whole, selector) = &expr.kind else { return None };
+    let is_of_args = matches!(&whole.kind, ExprKind::Variable(variable) if variable.is(args));
+    (is_of_args && matches!(selector.key.kind, ExprKind::Literal(Value::Number(_)))).then_some(&selector.key)
+}
+
+fn joins_conditions(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Chain(_, rest) => rest.iter().all(|(operator, _)| operator.is_logical()),
+        other => matches!(other, ExprKind::Not(_)),
     }
 }
