@@ -3,18 +3,20 @@
 
 use dialog_core::{
     Diagnostic, Diagnostics, Source, Story,
-    story::{Statement, StatementKind},
+    story::{Node, Statement, StatementKind},
 };
 
+use super::copies;
 use crate::{flow::always_jumps, sentences::is_joint};
 
 pub(super) fn check(story: &Story, found: &mut Diagnostics) {
     for node in &story.nodes {
-        Blocks { source: &node.source, found }.visit(&node.body, false);
+        Blocks { node, source: &node.source, found }.visit(&node.body, false);
     }
 }
 
 struct Blocks<'a> {
+    node: &'a Node,
     source: &'a Source,
     found: &'a mut Diagnostics,
 }
@@ -27,26 +29,16 @@ impl Blocks<'_> {
                 self.link_in_option(statement);
             }
             if let StatementKind::Menu { body } = &statement.kind {
-                if !body
-                    .iter()
-                    .all(|it| matches!(it.kind, StatementKind::Option(_)) && !self.is_arrow_option(it))
-                {
-                    self.link_after_options(rest);
-                }
+                self.link_after_options(rest);
                 self.unindented_body(body, rest);
             }
-            let in_option = in_option || self.is_arrow_option(statement);
+            self.found.extend(copies::check(self.node, statement));
+            let in_option = in_option || matches!(statement.kind, StatementKind::Option(_));
             statement.blocks(|inner| self.visit(inner, in_option));
             if always_jumps(statement) {
                 return self.after_jump(statement, rest);
             }
         }
-    }
-
-    /// Twine's links that go on in place are options too, but a link belongs in or after one of those.
-    fn is_arrow_option(&self, statement: &Statement) -> bool {
-        matches!(statement.kind, StatementKind::Option(_))
-            && !self.source.slice(statement.span).starts_with(['<', '('])
     }
 
     fn after_jump(&mut self, jump: &Statement, rest: &[Statement]) {

@@ -1,27 +1,21 @@
 //! Warns of a change to a loop's variable, which is a copy of an item and not the item itself.
 
 use dialog_core::{
-    Diagnostic, Diagnostics, Format, Span, Story,
-    story::{Expr, ExprKind, Rounds, Statement, StatementKind, Variable},
+    Diagnostic, Format, Span,
+    story::{Expr, ExprKind, Node, Rounds, Statement, StatementKind, Variable},
 };
 
-pub(super) fn check(story: &Story, found: &mut Diagnostics) {
-    // In SugarCube it is an error.
-    for node in
-        story.nodes.iter().filter(|node| Format::of_language(node.language) != Some(Format::SugarCube))
-    {
-        node.walk(|statement| {
-            if let StatementKind::Loop(rounds) = &statement.kind
-                && let Rounds::Each { value: Some(value), of, .. } = &rounds.rounds
-                && let Some(span) = lost_change(value, &rounds.body)
-            {
-                let message = format!("`{value}` is a copy, so this does not change `{of}`");
-                let help =
-                    format!("change the item itself: `<<for _i, {value} range {of}>>`, and then `{of}[_i]`");
-                found.push(Diagnostic::warning("changed-copy", &node.source, span, message).help(help));
-            }
-        });
+pub(super) fn check(node: &Node, statement: &Statement) -> Option<Diagnostic> {
+    let StatementKind::Loop(rounds) = &statement.kind else { return None };
+    let Rounds::Each { value: Some(value), of, .. } = &rounds.rounds else { return None };
+    // There it is an error.
+    if Format::of_language(node.language) == Some(Format::SugarCube) {
+        return None;
     }
+    let span = lost_change(value, &rounds.body)?;
+    let message = format!("`{value}` is a copy, so this does not change `{of}`");
+    let help = format!("change the item itself: `<<for _i, {value} range {of}>>`, and then `{of}[_i]`");
+    Some(Diagnostic::warning("changed-copy", &node.source, span, message).help(help))
 }
 
 /// Where a part of the variable is changed, unless the whole is then stored or passed on.

@@ -56,7 +56,6 @@ fn lint_logic(project: &Project) -> Diagnostics {
         nodes::check(story, &NodeFlow::new(story, &project.declarations), &mut found);
         blocks::check(story, &mut found);
         variables::check(story, &project.declarations, &mut found);
-        copies::check(story, &mut found);
         items::check(story, &project.declarations, &mut found);
         cast::check(story, &project.declarations, &mut found);
     }

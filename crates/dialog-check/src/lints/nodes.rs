@@ -14,7 +14,9 @@ pub(super) fn check(story: &Story, flow: &NodeFlow<'_>, found: &mut Diagnostics)
     let marks_endings =
         story.nodes.iter().any(|node| node.kind == NodeKind::Passage && has(node, &StatementKind::End));
     for (index, node) in story.nodes.iter().enumerate() {
-        unknown_names(index, flow, &suggester, found);
+        if !flow.exits.destinations.is_empty() {
+            unknown_names(index, flow, &suggester, found);
+        }
         if flow.is_unreachable(index) {
             found.push(unreachable(node, flow.way_in(index)));
         } else if marks_endings && node.kind == NodeKind::Passage && flow.runs_out(index) {

@@ -63,6 +63,11 @@ impl Destinations {
         self.find(node, jump).map_or(&[], |destination| &destination.nodes)
     }
 
+    /// Whether the story has no jump with a computed name.
+    pub fn is_empty(&self) -> bool {
+        self.jumps.is_empty()
+    }
+
     /// The texts that are written in the story, can be that name, and are no node's.
     pub fn unknown_names(&self, node: usize, jump: &Statement) -> &[EcoString] {
         self.find(node, jump).map_or(&[], |destination| &destination.unknown)

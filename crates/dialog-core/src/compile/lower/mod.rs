@@ -33,7 +33,7 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     program::NodeId,
     source::Span,
-    story::{Declarations, Node, Story, Variable},
+    story::{Declarations, Node, Statement, Story, Variable},
 };
 
 /// A story with only the statements that have ops.
@@ -48,12 +48,14 @@ pub(super) struct Lowered<'a> {
     pub last_init: Option<NodeId>,
     /// Whether any jump has a computed name.
     pub computes_names: bool,
+    /// See [`Survey::stores`].
+    written_stores: Vec<(usize, &'a Statement)>,
 }
 
 impl<'a> Lowered<'a> {
     pub(super) fn new(story: &'a Story, declarations: &'a Declarations, found: &mut Diagnostics) -> Self {
         let mut widgets = Widgets::new(story, declarations);
-        let survey = Survey::new(story, &widgets);
+        let mut survey = Survey::new(story, &widgets);
         let mut hidden = storylets::hidden_nodes(story, declarations, &survey);
         hidden.extend(moves::hidden_nodes(story, declarations, &survey));
         widgets.add(&hidden);
@@ -65,6 +67,7 @@ impl<'a> Lowered<'a> {
             flexible: Vec::new(),
             last_init: None,
             computes_names: survey.computes_names,
+            written_stores: std::mem::take(&mut survey.stores),
         };
         let whole = Whole { story, declarations, widgets: &widgets, survey: &survey };
         for (node, &is_plain) in story.nodes.iter().zip(&survey.is_plain) {
@@ -81,6 +84,28 @@ impl<'a> Lowered<'a> {
             lowered.add(node, whole, found);
         }
         lowered
+    }
+
+    /// Calls `visit` on each statement that can give a variable a value, in order.
+    pub(super) fn stores(&'a self, mut visit: impl FnMut(&'a Statement, NodeId)) {
+        let mut written = self.written_stores.as_slice();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let id = NodeId::at(index);
+            let (own, later) = written.split_at(written.iter().take_while(|(of, _)| *of == index).count());
+            written = later;
+            match node {
+                Cow::Borrowed(_) => {
+                    for &(_, statement) in own {
+                        visit(statement, id);
+                    }
+                }
+                Cow::Owned(lowered) => lowered.walk(|statement| {
+                    if survey::may_store(statement) {
+                        visit(statement, id);
+                    }
+                }),
+            }
+        }
     }
 
     fn add(&mut self, node: &Node, whole: Whole<'_>, found: &mut Diagnostics) {

@@ -14,6 +14,8 @@ use crate::{
 pub(super) struct Survey<'a> {
     /// By node: whether all its statements have ops.
     pub is_plain: Vec<bool>,
+    /// The statements that [`may_store`], each with the position of its node. A large story is slow to walk twice.
+    pub stores: Vec<(usize, &'a Statement)>,
     /// In the order in which they run.
     pub headers: Vec<&'a Node>,
     pub footers: Vec<&'a Node>,
@@ -93,6 +95,9 @@ impl<'a> Survey<'a> {
             | StatementKind::LeaveWith { .. } => false,
             _ => true,
         };
+        if may_store(statement) {
+            self.stores.push((self.is_plain.len(), statement));
+        }
         statement.terms(|term| is_plain &= self.note_term(term, widgets));
         is_plain
     }
@@ -108,6 +113,12 @@ impl<'a> Survey<'a> {
         }
         !is_effect(term, widgets)
     }
+}
+
+/// Whether a statement is of a kind that can give a variable a value. An unknown command may be meant to.
+pub(super) fn may_store(statement: &Statement) -> bool {
+    use StatementKind::{Command, Evaluate, Input, Set};
+    matches!(statement.kind, Set(_) | Input(_) | Evaluate { .. } | Command { .. })
 }
 
 /// Whether a term itself, whatever is inside it, has to be lowered.

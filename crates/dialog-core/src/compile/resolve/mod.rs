@@ -82,9 +82,7 @@ impl<'a> Names<'a> {
         for name in declarations.variables.keys() {
             names.add_variable(None, name);
         }
-        for (id, node) in names.each_node() {
-            node.walk(|statement| names.note_store(statement, id));
-        }
+        lowered.stores(|statement, node| names.note_store(statement, node));
         names.add_unset_hidden_variables();
         for (node, variable) in &lowered.flexible {
             if let Some(id) = names.variable(variable, *node) {
