@@ -15,10 +15,11 @@ mod loose_json;
 mod reading;
 mod script;
 
+pub(crate) use self::reading::published_stories;
 #[cfg(feature = "pack")]
 pub(crate) use self::{
     catalogs::read_catalog_keeping_notes, config::table as config_table, decode::whole_file,
-    loose_json::strict_json, reading::published_stories,
+    loose_json::strict_json,
 };
 pub use self::{
     catalogs::{catalog_files, read_catalog},

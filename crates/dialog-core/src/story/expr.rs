@@ -45,8 +45,9 @@ pub enum ExprKind {
     Implied(Box<Expr>, Operator, Box<Expr>),
     /// A built-in function, a widget or a host function.
     Call(EcoString, Vec<Expr>),
-    /// A built-in method. The first argument is the value that it is called on.
-    Method(EcoString, Vec<Expr>),
+    /// A built-in method. The first argument is the value that it is called on. A second `Vec` here would make every
+    /// expression larger.
+    Method(EcoString, Box<[Expr]>),
     /// `[a, b]`.
     List(Vec<Expr>),
     /// `{name: a}`.
@@ -212,7 +213,7 @@ impl Expr {
     pub fn method(self, name: &str, mut args: Vec<Self>) -> Self {
         let span = self.span;
         args.insert(0, self);
-        Self { kind: ExprKind::Method(name.into(), args), span }
+        Self { kind: ExprKind::Method(name.into(), args.into()), span }
     }
 
     /// One of its members. Positions count from 0.
@@ -287,7 +288,12 @@ impl Expr {
                 visit(value);
                 visit(other);
             }
-            ExprKind::Call(_, args) | ExprKind::Method(_, args) | ExprKind::List(args) => {
+            ExprKind::Call(_, args) | ExprKind::List(args) => {
+                for arg in args {
+                    visit(arg);
+                }
+            }
+            ExprKind::Method(_, args) => {
                 for arg in args {
                     visit(arg);
                 }
@@ -322,9 +328,8 @@ impl Expr {
                 std::iter::once(&mut **first).chain(rest.iter_mut().map(|(_, operand)| operand)).collect()
             }
             ExprKind::Implied(value, _, other) => vec![value, other],
-            ExprKind::Call(_, args) | ExprKind::Method(_, args) | ExprKind::List(args) => {
-                args.iter_mut().collect()
-            }
+            ExprKind::Call(_, args) | ExprKind::List(args) => args.iter_mut().collect(),
+            ExprKind::Method(_, args) => args.iter_mut().collect(),
             ExprKind::Record(fields) => fields.iter_mut().map(|(_, value)| value).collect(),
             ExprKind::Member(whole, selector) => vec![whole, &mut selector.key],
             ExprKind::Conditional(parts) => parts.iter_mut().collect(),

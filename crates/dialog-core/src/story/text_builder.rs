@@ -133,8 +133,6 @@ impl TextBuilder {
         let is_only_the_key =
             matches!(&self.template.parts[..], [Part::Text(words)] if words.trim() == &*text.key);
         if !is_only_the_key {
-            self.template.parts.shrink_to_fit();
-            self.template.args.shrink_to_fit();
             text.template = Some(Box::new(self.template));
         }
         text
@@ -176,6 +174,10 @@ impl TextBuilder {
     }
 
     fn add(&mut self, argument: Argument) -> u32 {
+        // Most texts that have values have one, and growing by itself would make room for four.
+        if self.template.args.is_empty() {
+            self.template.args.reserve_exact(1);
+        }
         self.template.args.push(argument);
         self.template.args.len() as u32 - 1
     }

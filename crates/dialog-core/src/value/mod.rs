@@ -22,7 +22,7 @@ pub(crate) const SEPARATOR: &str = ", ";
 /// A boolean, a number, a text, or a collection of values.
 ///
 /// With serde, a collection is tagged with its kind, as saves need. [`PlainValue`] is the form that people write.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "true, false, a number, a text, a list or a record")]
 pub enum Value {
     /// `true` or `false`.
@@ -35,6 +35,28 @@ pub enum Value {
     List(List),
     /// Values by name.
     Record(Record),
+}
+
+// Each change after a rollback point copies some variables, most of them numbers and flags. With the other kinds out
+// of line, that takes two tests rather than a jump through a table.
+impl Clone for Value {
+    #[inline]
+    fn clone(&self) -> Self {
+        #[inline(never)]
+        fn shared(value: &Value) -> Value {
+            match value {
+                Value::Text(words) => Value::Text(words.clone()),
+                Value::List(list) => Value::List(list.clone()),
+                Value::Record(record) => Value::Record(record.clone()),
+                Value::Bool(_) | Value::Number(_) => value.clone(),
+            }
+        }
+        match *self {
+            Self::Bool(flag) => Self::Bool(flag),
+            Self::Number(number) => Self::Number(number),
+            _ => shared(self),
+        }
+    }
 }
 
 /// The kind of a [`Value`]. Each variable keeps to one.

@@ -135,15 +135,8 @@ fn add_expr(hasher: &mut Hasher, expr: &Expr) {
                 add_operator(hasher, *operator);
             }
         }
-        ExprKind::Call(name, args) | ExprKind::Method(name, args) => {
-            expr.operands(|arg| add_expr(hasher, arg));
-            add_text(
-                hasher,
-                if matches!(expr.kind, ExprKind::Call(..)) { Tag::Call } else { Tag::Method },
-                name,
-            );
-            hasher.count(args.len() as u32);
-        }
+        ExprKind::Call(name, args) => add_call(hasher, Tag::Call, name, args),
+        ExprKind::Method(name, args) => add_call(hasher, Tag::Method, name, args),
         ExprKind::List(items) => {
             expr.operands(|item| add_expr(hasher, item));
             hasher.tag(Tag::List as u8);
@@ -179,6 +172,14 @@ fn add_variable(hasher: &mut Hasher, variable: &Variable) {
     // A parser makes a hidden name up, and makes up another when the lines above it change.
     let name = if variable.is_hidden() { "" } else { &variable.name };
     add_text(hasher, tag, name);
+}
+
+fn add_call(hasher: &mut Hasher, tag: Tag, name: &str, args: &[Expr]) {
+    for arg in args {
+        add_expr(hasher, arg);
+    }
+    add_text(hasher, tag, name);
+    hasher.count(args.len() as u32);
 }
 
 fn add_text(hasher: &mut Hasher, tag: Tag, text: &str) {

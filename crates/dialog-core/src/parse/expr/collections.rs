@@ -106,7 +106,7 @@ impl<'s> ExprParser<'s, '_> {
                 Some(ExprKind::Call(name.into(), args))
             }
             ("Object", "keys" | "values", Some(args)) if args.len() == 1 => {
-                Some(ExprKind::Method(name.into(), args))
+                Some(ExprKind::Method(name.into(), args.into()))
             }
             _ => {
                 let known = Builtin::functions().filter(|it| library == "Math" && is_math(it));

@@ -238,7 +238,7 @@ fn of_list(name: &str, args: &[Spread]) -> Option<Expr> {
 fn of_values(name: &str, args: Vec<Spread>) -> Option<Expr> {
     let mut args: Vec<_> =
         args.into_iter().map(|(is_spread, value)| (!is_spread).then_some(value)).collect::<Option<_>>()?;
-    let method = |name: &str, args| Some(ExprKind::Method(name.into(), args).into());
+    let method = |name: &str, args: Vec<Expr>| Some(ExprKind::Method(name.into(), args.into()).into());
     // Harlowe lists a datamap by name.
     let sorted = |args| Expr::call("clone", args).method("sort", Vec::new());
     match name {
