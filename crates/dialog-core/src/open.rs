@@ -72,19 +72,29 @@ impl Project {
 impl Loader {
     /// Opens and compiles a project's folder, a lone script or, with the `pack` feature, a pack.
     pub fn game(&self, path: impl AsRef<Path>) -> Result<Game, OpenError> {
+        let (game, project) = self.game_and_project(path)?;
+        if let Some(project) = project {
+            discard(project);
+        }
+        Ok(game)
+    }
+
+    /// As [`game`](Self::game), with the project that it was compiled from. A pack gives none.
+    pub fn game_and_project(&self, path: impl AsRef<Path>) -> Result<(Game, Option<Project>), OpenError> {
         let path = path.as_ref();
         #[cfg(feature = "pack")]
         if Pack::is_at(path) {
             let game = Pack::open(path).and_then(|pack| pack.game_with(self));
             let game = game.map_err(|error| OpenError::Pack(path.into(), error))?;
-            return Ok(Game { origin: path.canonicalize().ok().map(Origin::Pack), ..game });
+            return Ok((Game { origin: path.canonicalize().ok().map(Origin::Pack), ..game }, None));
         }
-        let game = self.project(path)?.compile()?;
+        let project = self.project(path)?;
+        let game = project.compile()?;
         let mut sources = path.canonicalize().ok();
         if let Some(config) = sources.as_mut().filter(|path| path.ends_with(CONFIG_FILE)) {
             config.pop();
         }
-        Ok(Game { origin: sources.map(Origin::Sources), ..game })
+        Ok((Game { origin: sources.map(Origin::Sources), ..game }, Some(project)))
     }
 
     /// Reads a project's folder, a lone script or a pack. Faults inside the files are in [`Project::story`].
@@ -130,5 +140,14 @@ impl Loader {
         let absolute = path.canonicalize().map_err(failed)?;
         let name = absolute.file_name().unwrap_or_default().to_string_lossy();
         Ok(self.files(Arc::new(Folder::open(path).map_err(failed)?), &name))
+    }
+}
+
+/// Frees a project. For a large one that takes a sixth as long as opening it, so it is left to another thread.
+fn discard(project: Project) {
+    const LARGE: usize = 1 << 20;
+    if project.scripts.iter().map(|script| script.source.text().len()).sum::<usize>() > LARGE {
+        // Where there can be no thread, the project is freed here.
+        _ = std::thread::Builder::new().spawn(move || drop(project));
     }
 }

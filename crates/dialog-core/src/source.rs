@@ -25,11 +25,14 @@ impl Source {
     /// Wraps a text. The name is what diagnostics call it.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
-        if text.contains("\u{feff}") {
-            text = text.replace('\u{feff}', "");
-        }
-        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        // A byte-order mark begins with 0xef.
+        if memchr::memchr2(b'\r', 0xef, text.as_bytes()).is_some() {
+            if text.contains("\u{feff}") {
+                text = text.replace('\u{feff}', "");
+            }
+            if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+                text = text.replace("\r\n", "\n").replace('\r', "\n");
+            }
         }
         Self(Arc::new(Contents { name: name.into(), text, line_starts: OnceLock::new() }))
     }

@@ -70,14 +70,24 @@ impl SavedOffer {
         Offer { op, args: self.args(), enabled: self.enabled, kept: self.kept_at(program, op) }
     }
 
-    /// The values that it keeps, for the locals of those names at an op of today's story.
+    /// The values that it keeps, for the locals of those names at an op of today's story. If as many names are gone as
+    /// are new, they have been renamed.
     fn kept_at(&self, program: &Program, op: OpId) -> EcoVec<(VariableId, Value)> {
-        let mut kept = EcoVec::new();
+        let wanted = program.op(op).operands().choice.map_or(&[][..], |choice| program.kept_by(choice));
+        let mut found = Vec::new();
+        let mut lost = Vec::new();
         for (name, value) in &self.kept {
-            let Some(id) = program.variable_in(Some(program.node_of(op)), name) else { continue };
-            kept.extend(super::convert(value, program.variable_info(id).kind).map(|value| (id, value)));
+            match program.variable_in(Some(program.node_of(op)), name) {
+                Some(id) => found.push((id, value)),
+                None => lost.push(value),
+            }
         }
-        kept
+        let new: Vec<_> = wanted.iter().copied().filter(|&id| found.iter().all(|it| it.0 != id)).collect();
+        if new.len() == lost.len() {
+            found.extend(new.into_iter().zip(lost));
+        }
+        let converted = |(id, value)| Some((id, super::convert(value, program.variable_info(id).kind)?));
+        found.into_iter().filter_map(converted).collect()
     }
 
     /// Whether it has a value for each local that the option at an op keeps.

@@ -89,3 +89,10 @@ fn a_saved_record_gets_the_fields_that_an_edit_adds() {
     let edited = before.replace("hp: 3", "hp: 3, luck: 7") + "\nLuck $ann.luck.";
     assert_eq!(after(before, &[], "Ow.", &edited), "Ow. | Health 2. | Luck 7. | END");
 }
+
+#[test]
+fn links_made_by_a_loop_keep_their_values_when_its_variable_is_renamed() {
+    let before =
+        ":: A\n<<for _x range [\"a\", \"b\"]>>\n[[Take _x->B][$took to _x]]\n<</for>>\nWell?\n:: B\n$took";
+    assert_eq!(after(before, &[], "Well?", &before.replace("_x", "_item")), "Well? | ? Take a / Take b");
+}

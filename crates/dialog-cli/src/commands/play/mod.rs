@@ -17,6 +17,12 @@ use crate::{failure::Failure, output};
 
 pub(crate) fn run(args: &Args) -> Result<(), Failure> {
     let game = match &args.path {
+        Some(path) if args.json => {
+            let (game, project) = args.options.loader().game_and_project(path)?;
+            // The process is soon over, and freeing a large story takes a tenth of the run.
+            std::mem::forget(project);
+            game
+        }
         Some(path) => args.options.loader().game(path)?,
         None => {
             dialog_demo::game().map_err(|error| Failure::Files(format!("cannot open the demo: {error}")))?

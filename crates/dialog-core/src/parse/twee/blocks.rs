@@ -131,6 +131,12 @@ impl<'s> Blocks<'s> {
         self.statements.push(statement);
     }
 
+    /// As [`push`](Self::push), for a statement that is neither a part of a menu nor an input.
+    #[inline]
+    pub(super) fn push_plain(&mut self, statement: Statement) {
+        self.statements.push(statement);
+    }
+
     /// Takes the latest statement of the innermost block, if it is narration.
     fn take_narration(&mut self) -> Option<Text> {
         let has_any = self.statements.len() > self.open.last().map_or(0, |open| open.start);

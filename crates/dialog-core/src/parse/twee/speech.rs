@@ -80,7 +80,7 @@ impl<'s> Body<'s, '_> {
                 None
             }
         };
-        self.blocks.push(StatementKind::Line { speaker, text }.at(span));
+        self.blocks.push_plain(StatementKind::Line { speaker, text }.at(span));
     }
 
     fn report_unused_look(&mut self, tags: &Tags, span: Span) {
