@@ -13,9 +13,16 @@ use crate::{measure, story::Syntax};
 pub const ENGINE: Engine = Engine { name: "dialog", syntax: Syntax::Twee, compile, play };
 
 fn compile(folder: &Path) -> Result<Figures> {
+    let began = std::time::Instant::now();
     drop(Game::open(folder)?);
+    let first_run = began.elapsed();
     let memory = measure::peak_memory().unwrap_or(0.0);
-    let seconds = measure::best(|| Ok(Game::open(folder)?))?;
+    // Another thread frees the tree of a large story, and the next run is not to compete with it.
+    let let_it_finish = || {
+        std::thread::sleep(first_run / 2);
+        Ok(())
+    };
+    let seconds = measure::best_with(let_it_finish, |()| Ok(Game::open(folder)?))?;
     std::fs::write(folder.join("story.dlgpack"), Project::open(folder, None)?.pack()?)?;
     Ok(figures([("compile", seconds), ("memory", memory)]))
 }

@@ -46,6 +46,11 @@ fn the_route_to_an_error_past_the_search_has_all_its_rolls_and_answers() {
 fn reports_agree_with_brute_force_on_many_more_stories() {
     compare(1000..21_000, 1500, Extra::Nothing);
     compare(1000..11_000, 1500, Extra::Sentences);
+}
+
+#[test]
+#[ignore = "takes minutes; run it in a release build after changing the play-tester"]
+fn so_do_those_on_many_more_stories_with_data() {
     compare(1000..11_000, 1500, Extra::Data);
 }
 

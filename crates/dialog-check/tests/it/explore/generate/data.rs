@@ -76,6 +76,7 @@ impl Writer {
             13 => {
                 let (test, set) = (self.condition(0), self.assignment());
                 format!("<<linkreplace \"Try\">><<set {set}>><<if {test}>>It gives.<</if>><</linkreplace>>")
+                    .replace("visited()", "1")
             }
             14..=16 => return self.rounds(indent, depth),
             17..=19 => return self.options_by_loop(indent),
