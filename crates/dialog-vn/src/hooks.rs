@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use dialog_core::{Command, Host, Save, Value, Vocabulary};
+use dialog_core::{Command, Event, Fit, FitError, Host, RunError, Runner, Save, Value, Vocabulary};
 
 use crate::{
     command::{StageCommand, stage_signature},
@@ -14,16 +14,44 @@ type LoadHook = Box<dyn FnMut(&mut Save) + Send>;
 
 static STANDARD_COMMANDS: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::standard);
 
+/// A [`Host`], with the runner's calls that take one. The runner is compiled anew for each type of host, and this way
+/// a game that sets none has only the one copy.
+pub(crate) trait Driver: Send {
+    fn initialise(&mut self, runner: &mut Runner, seed: u64) -> Result<(), RunError>;
+    fn next<'r>(&mut self, runner: &'r mut Runner) -> Result<Event<'r>, RunError>;
+    fn restore(&mut self, runner: &mut Runner, save: &Save, set: &[(String, Value)])
+    -> Result<Fit, FitError>;
+}
+
+impl<H: Host + Send> Driver for H {
+    fn initialise(&mut self, runner: &mut Runner, seed: u64) -> Result<(), RunError> {
+        runner.initialise(seed, self)
+    }
+
+    fn next<'r>(&mut self, runner: &'r mut Runner) -> Result<Event<'r>, RunError> {
+        runner.next_with(self)
+    }
+
+    fn restore(
+        &mut self,
+        runner: &mut Runner,
+        save: &Save,
+        set: &[(String, Value)],
+    ) -> Result<Fit, FitError> {
+        runner.restore_and_set(save, set, self)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Hooks {
-    pub host: Option<Guarded<Box<dyn Host + Send>>>,
+    pub host: Option<Guarded<Box<dyn Driver>>>,
     pub on_command: Option<Guarded<CommandHook>>,
     pub on_load: Option<Guarded<LoadHook>>,
 }
 
 impl Hooks {
     #[inline]
-    pub(crate) fn host(&mut self) -> Option<&mut (dyn Host + Send + 'static)> {
+    pub(crate) fn host(&mut self) -> Option<&mut (dyn Driver + 'static)> {
         Some(self.host.as_mut()?.get_mut().as_mut())
     }
 

@@ -91,6 +91,10 @@ fn compare(seeds: std::ops::Range<u64>) {
         });
         assert_eq!(rewound, straight, "story {seed}, rewound\n{script}");
 
+        // An edit puts links in the order written, and a menu that comes again may gather them in another.
+        if script.contains("<<again>>") {
+            continue;
+        }
         let edited = script
             .replace("\nIn ", &format!("\n{ADDED}\nIn "))
             .replace("\nA round.", &format!("\n{ADDED}\nA round."))

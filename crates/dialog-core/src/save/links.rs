@@ -183,10 +183,10 @@ impl<'a> Gathered<'a> {
         let mut is_as_saved = heir == Heir::Untouched;
         for (op, saved) in std::mem::take(&mut self.left) {
             // Play can have gone back up, by `<<again>>`, after it gathered a link further down.
-            let was_below = heir == Heir::Edited
-                && !self.known.contains(&saved.fingerprint)
-                && (is_in_link || program.node_of(op) == program.node_of(frame.at));
-            if !order.contains_key(&op) && !was_below && heir != Heir::Untouched {
+            let was_below =
+                !self.known.contains(&saved.fingerprint) && program.node_of(op) == program.node_of(frame.at);
+            let stays = heir == Heir::Edited && (is_in_link || was_below);
+            if !order.contains_key(&op) && !stays && heir != Heir::Untouched {
                 self.left.push((op, saved));
             } else if saved.is_link() && saved.is_of(program, op) {
                 is_as_saved &= op.0 - program.entry(program.node_of(op)).0 == saved.place;

@@ -27,7 +27,7 @@ pub(crate) const SEPARATOR: &str = ", ";
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),
-    /// A number. See [`number`](crate::number) for its arithmetic.
+    /// A number. See [`number`] for its arithmetic.
     Number(f64),
     /// A text.
     Text(Words),

@@ -54,7 +54,7 @@ impl Playthrough {
         start.set_variables(&mut runner)?;
         let seed = start.seed.unwrap_or_else(|| RandomState::new().hash_one(self.saves.now()));
         let initialised = match self.hooks.host() {
-            Some(host) => runner.initialise(seed, host),
+            Some(host) => host.initialise(&mut runner, seed),
             None => runner.initialise(seed, &mut ()),
         };
         start.set_variables(&mut runner)?;
@@ -181,7 +181,7 @@ impl Playthrough {
         let mut unawaited_commands = 0;
         let phase = loop {
             let event = match self.hooks.host() {
-                Some(host) => self.runner.next_with(host),
+                Some(host) => host.next(&mut self.runner),
                 None => self.runner.next(),
             };
             match event {

@@ -53,7 +53,7 @@ impl Playthrough {
         start.set_variables(&mut before_load)?;
         let mut runner = before_load.clone();
         let fit = match self.hooks.host() {
-            Some(host) => runner.restore_and_set(&saved.story, &start.variables, host)?,
+            Some(host) => host.restore(&mut runner, &saved.story, &start.variables)?,
             None => runner.restore_and_set(&saved.story, &start.variables, &mut ())?,
         };
         if let Some(node) = &start.node {

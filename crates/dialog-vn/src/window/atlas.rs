@@ -6,7 +6,7 @@ use dialog_core::Color;
 use swash::{
     FontRef,
     scale::{Render, ScaleContext, Source, StrikeWith, image::Content},
-    zeno::{Angle, Cap, Join, Mask, Stroke, Transform, Vector},
+    zeno::{Angle, Cap, Command, Join, Mask, PathData, Stroke, Style, Transform, Vector},
 };
 
 use super::{
@@ -147,12 +147,11 @@ impl Atlas {
 
     pub(super) fn icon(&mut self, icon: Icon, side: u16) -> Option<Tile> {
         self.packer.tile(Key::Icon(icon, side), || {
-            let scale = f32::from(side) / 24.0;
-            let (mask, _) = Mask::new(icon.path())
-                .style(Stroke::new(2.2).cap(Cap::Round).join(Join::Round))
-                .transform(Some(Transform::scale(scale, scale)))
-                .size(side.into(), side.into())
-                .render();
+            let mask = render_path(
+                icon.path(),
+                Stroke::new(2.2).cap(Cap::Round).join(Join::Round).into(),
+                side.into(),
+            );
             Some(Bitmap::of_mask(mask, [side.into(); 2], [0, 0]))
         })
     }
@@ -231,11 +230,33 @@ impl TilePacker {
 pub(super) fn window_icon(color: Color, side: u32) -> impl Iterator<Item = u8> {
     let bubble = "M6 3L18 3Q23 3 23 8L23 13Q23 18 18 18L12 18L6 23L6 18Q1 18 1 13L1 8Q1 3 6 3Z\
                   M6 7.5L6 9.5L18 9.5L18 7.5ZM6 11.5L6 13.5L14 13.5L14 11.5Z";
-    let scale = side as f32 / 24.0;
-    let (mask, _) =
-        Mask::new(bubble).transform(Some(Transform::scale(scale, scale))).size(side, side).render();
+    let mask = render_path(bubble, Style::default(), side);
     let [r, g, b, _] = color.0;
     mask.into_iter().flat_map(move |alpha| [r, g, b, alpha])
+}
+
+/// Draws an SVG path that is 24 units square. It goes to the rasteriser in the form that glyphs have, since a second
+/// form would put a second copy of that into the web player.
+fn render_path(svg: &str, style: Style<'_>, side: u32) -> Vec<u8> {
+    let mut points = Vec::new();
+    let mut verbs = Vec::new();
+    for command in svg.commands() {
+        verbs.push(command.verb());
+        match command {
+            Command::MoveTo(to) | Command::LineTo(to) => points.push(to),
+            Command::QuadTo(control, to) => points.extend([control, to]),
+            Command::CurveTo(first, second, to) => points.extend([first, second, to]),
+            Command::Close => {}
+        }
+    }
+    let scale = side as f32 / 24.0;
+    let mut mask = vec![0; (side * side) as usize];
+    Mask::new((&points[..], &verbs[..]))
+        .style(style)
+        .transform(Some(Transform::scale(scale, scale)))
+        .size(side, side)
+        .render_into(&mut mask, None);
+    mask
 }
 
 /// Textures hold colour times alpha, which keeps dark fringes off filtered edges.

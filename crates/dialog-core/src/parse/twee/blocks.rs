@@ -375,6 +375,21 @@ impl<'s> Blocks<'s> {
         }
     }
 
+    /// The variable of Harlowe's `(for:)` belongs to its hook, so any other of that name gets its value back.
+    fn push_loop(&mut self, rounds: Loop, is_harlowe: bool, span: Span) {
+        let mut restoring = None;
+        if is_harlowe
+            && let Rounds::Each { value: Some(own), .. } = &rounds.rounds
+            && self.has_set(own)
+        {
+            let outer = Variable::hidden(format_args!("{own} outside {}", self.depth()), own.span);
+            self.push(StatementKind::set(outer.clone(), own.clone().into()).at(span));
+            restoring = Some(StatementKind::set(own.clone(), outer.into()).at(span));
+        }
+        self.push(StatementKind::Loop(Box::new(rounds)).at(span));
+        self.statements.extend(restoring);
+    }
+
     /// Whether an open loop, or an assignment in an open block, has given a variable a value.
     fn has_set(&self, variable: &Variable) -> bool {
         let counts_with_it = |open: &Open<'_>| {
@@ -413,21 +428,8 @@ impl<'s> Blocks<'s> {
                 StatementKind::Link(choice)
             }
             OpenKind::Loop(rounds) => {
-                let span = report.span(written);
-                // The variable of Harlowe's `(for:)` belongs to its hook, and hides any other of that name.
-                if let Rounds::Each { value: Some(own), .. } = &*rounds
-                    && written.starts_with('(')
-                    && self.has_set(own)
-                {
-                    let (own, depth) = (own.clone(), self.open.len());
-                    let outer = Variable::hidden(format_args!("{own} outside {depth}"), own.span);
-                    self.push(StatementKind::set(outer.clone(), own.clone().into()).at(span));
-                    self.push(
-                        StatementKind::Loop(Box::new(Loop { rounds: *rounds, body: statements })).at(span),
-                    );
-                    return self.push(StatementKind::set(own, outer.into()).at(span));
-                }
-                StatementKind::Loop(Box::new(Loop { rounds: *rounds, body: statements }))
+                let rounds = Loop { rounds: *rounds, body: statements };
+                return self.push_loop(rounds, written.starts_with('('), report.span(written));
             }
             OpenKind::Capture(_) => return self.statements.append(&mut statements),
             OpenKind::Silently => {
