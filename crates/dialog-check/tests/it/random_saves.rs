@@ -20,17 +20,13 @@ fn idle(program: &Arc<Program>) -> Runner {
     runner
 }
 
-/// What the next event shows, with the options that can be picked.
-fn next(runner: &mut Runner) -> Option<(String, Vec<usize>)> {
+/// What the next event shows: a line, or the labels of a menu.
+fn next(runner: &mut Runner) -> Option<Vec<String>> {
     loop {
         match runner.next().ok()? {
             Event::Line(line) if line.to_string() == ADDED => {}
-            Event::Line(line) => return Some((line.to_string(), Vec::new())),
-            Event::Menu(menu) => {
-                let labels: Vec<_> = menu.options().map(|option| option.label.to_string()).collect();
-                let open = (0..).zip(menu.options()).filter(|(_, option)| option.enabled);
-                return Some((labels.join(" / "), open.map(|(index, _)| index).collect()));
-            }
+            Event::Line(line) => return Some(vec![line.to_string()]),
+            Event::Menu(menu) => return Some(menu.options().map(|it| it.label.to_string()).collect()),
             Event::Input(_) => runner.answer("b").unwrap(),
             Event::Command(_) => {}
             Event::End => return None,
@@ -38,18 +34,35 @@ fn next(runner: &mut Runner) -> Option<(String, Vec<usize>)> {
     }
 }
 
+/// The options that can be picked now, in the order of their labels.
+fn open_options(runner: &Runner) -> Vec<usize> {
+    let Some(Event::Menu(menu)) = runner.current() else { return Vec::new() };
+    let mut open: Vec<_> = (0..).zip(menu.options()).filter(|(_, option)| option.enabled).collect();
+    open.sort_by_key(|(_, option)| option.label.to_string());
+    open.into_iter().map(|(index, _)| index).collect()
+}
+
+/// An edit puts links in the order written, and play may have gathered them in another.
+fn unordered(transcript: &[Vec<String>]) -> Vec<Vec<String>> {
+    let mut sorted = transcript.to_vec();
+    for labels in &mut sorted {
+        labels.sort();
+    }
+    sorted
+}
+
 /// Plays with random picks. `between` is called at each line and menu, and has to leave that on screen.
-fn transcript(program: &Arc<Program>, seed: u64, mut between: impl FnMut(&mut Runner)) -> Vec<String> {
+fn transcript(program: &Arc<Program>, seed: u64, mut between: impl FnMut(&mut Runner)) -> Vec<Vec<String>> {
     let mut runner = idle(program);
     let mut random = Rng::with_seed(seed);
     let mut shown = Vec::new();
     if runner.initialise(seed, &mut ()).is_ok() {
         runner.start_story();
     }
-    while let Some((text, open)) = next(&mut runner).filter(|_| shown.len() < 40) {
+    while let Some(text) = next(&mut runner).filter(|_| shown.len() < 40) {
         shown.push(text);
         between(&mut runner);
-        if let Some(pick) = random.choice(open) {
+        if let Some(pick) = random.choice(open_options(&runner)) {
             runner.choose(pick).unwrap();
         }
     }
@@ -91,7 +104,7 @@ fn compare(seeds: std::ops::Range<u64>) {
         });
         assert_eq!(rewound, straight, "story {seed}, rewound\n{script}");
 
-        // An edit puts links in the order written, and a menu that comes again may gather them in another.
+        // A menu that comes again may gather links with one label in any order.
         if script.contains("<<again>>") {
             continue;
         }
@@ -108,7 +121,11 @@ fn compare(seeds: std::ops::Range<u64>) {
                     reload(runner, &edited);
                 }
             });
-            assert_eq!(patched, straight, "story {seed}, edited at step {at}\n{script}");
+            assert_eq!(
+                unordered(&patched),
+                unordered(&straight),
+                "story {seed}, edited at step {at}\n{script}"
+            );
         }
     }
     assert!(

@@ -2,6 +2,9 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+/// What the fingerprint of a loop's jump back is made from.
+pub(crate) const END_OF_ROUND: &str = "<</for>>";
+
 /// What a fingerprint is of, kept in its lowest bits. A rewording keeps its kind.
 ///
 /// Kinds 1 to 15 take four bits. Any other kind takes eight, of which the lowest four are zero.

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{fitter::Fitter, memory::Recorder, version_1};
 use crate::{
-    program::{Code, NodeId, Op, OpId, Program, VariableId, fingerprint::Kind},
+    program::{
+        Code, NodeId, Op, OpId, Program, VariableId,
+        fingerprint::{END_OF_ROUND, Kind},
+    },
     run::{
         Runner,
         state::{Frame, Offer},
@@ -178,6 +181,8 @@ impl<'a> Gathered<'a> {
         let is_in_link = above.iter().any(|link| {
             matches!(program.op(link.op), Op::Link { after, .. } if (link.op..after).contains(&frame.at))
         });
+        // Earlier rounds have gathered links from further down, and from what is included there.
+        let is_in_loop = is_in_loop(program, frame.at);
 
         let mut links = Vec::new();
         let mut is_as_saved = heir == Heir::Untouched;
@@ -185,7 +190,7 @@ impl<'a> Gathered<'a> {
             // Play can have gone back up, by `<<again>>`, after it gathered a link further down.
             let was_below =
                 !self.known.contains(&saved.fingerprint) && program.node_of(op) == program.node_of(frame.at);
-            let stays = heir == Heir::Edited && (is_in_link || was_below);
+            let stays = heir == Heir::Edited && (is_in_link || is_in_loop || was_below);
             if !order.contains_key(&op) && !stays && heir != Heir::Untouched {
                 self.left.push((op, saved));
             } else if saved.is_link() && saved.is_of(program, op) {
@@ -204,11 +209,19 @@ impl<'a> Gathered<'a> {
                 links.extend(offer_anew(op, &[]));
             }
         }
-        if !is_as_saved {
+        if !is_as_saved && !is_in_loop {
             put_in_order(&mut links, &order);
         }
         frame.links = links.into();
     }
+}
+
+fn is_in_loop(program: &Program, at: OpId) -> bool {
+    let round_end = Kind::Goto.fingerprint(END_OF_ROUND);
+    let mut below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
+    below.any(|op| {
+        matches!(program.op(op), Op::Jump { to } if to <= at) && program.fingerprint(op) == round_end
+    })
 }
 
 /// Sorts links by where they stand. A run of those that a loop or a widget made stays together, as it was made.

@@ -96,3 +96,9 @@ fn links_made_by_a_loop_keep_their_values_when_its_variable_is_renamed() {
         ":: A\n<<for _x range [\"a\", \"b\"]>>\n[[Take _x->B][$took to _x]]\n<</for>>\nWell?\n:: B\n$took";
     assert_eq!(after(before, &[], "Well?", &before.replace("_x", "_item")), "Well? | ? Take a / Take b");
 }
+
+#[test]
+fn links_from_earlier_rounds_are_kept() {
+    let before = ":: A\n<<for _x range [1, 2]>>\nRound _x.\n<<include L>>\n<</for>>\n:: L\n[[B]]\n:: B\nB.";
+    assert_eq!(after(before, &[], "Round 2.", &before.replace("<<for", "New.\n<<for")), "Round 2. | ? B / B");
+}

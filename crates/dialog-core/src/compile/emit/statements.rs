@@ -2,7 +2,10 @@
 
 use super::{Emitter, LATER, LoopExits, fingerprints};
 use crate::{
-    program::{CommandId, NodeId, NodeSetId, Op, OpId, VariableId, fingerprint::Kind},
+    program::{
+        CommandId, NodeId, NodeSetId, Op, OpId, VariableId,
+        fingerprint::{END_OF_ROUND, Kind},
+    },
     source::Span,
     story::{
         Branch, Expr, ExprKind, Input, Loop, Order, Rounds, Statement, StatementKind, Target, Text, Variable,
@@ -149,7 +152,7 @@ impl<'a> Emitter<'a> {
         let exits = self.loops.pop().unwrap_or_default();
         self.land(exits.continuing);
         self.block(step);
-        self.op(Op::Jump { to: top }, Kind::Goto.fingerprint("<</for>>"), span);
+        self.op(Op::Jump { to: top }, Kind::Goto.fingerprint(END_OF_ROUND), span);
         self.land(exits.leaving.into_iter().chain(test));
     }
 
