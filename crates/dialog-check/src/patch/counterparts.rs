@@ -15,7 +15,7 @@ pub(super) struct Counterparts {
 
 impl Counterparts {
     pub(super) fn new(released: &Program, patched: &Program) -> Self {
-        let all = || released.nodes().flat_map(|node| released.node_ops(node));
+        let all = || released.op_ids();
         let fits: Vec<_> = released.fit_into(patched, all()).collect();
         let mut is_taken = vec![false; patched.ops().len()];
         for fit in &fits {

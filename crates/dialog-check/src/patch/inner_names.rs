@@ -9,16 +9,17 @@ use dialog_core::{
 use foldhash::HashSet;
 
 use super::{findings::warning, holdings::new_name};
+use crate::arguments::{follow_words, word};
 
 pub(super) fn warnings(released: &Program, patched: &Program) -> Vec<Diagnostic> {
     let old_words = words(released);
     let new_words = words(patched);
     // A field that is only out of use does no harm.
     let has_new_fields =
-        ops(patched).flat_map(|op| stored_fields(patched, op)).any(|field| !old_words.contains(field));
+        patched.op_ids().flat_map(|op| stored_fields(patched, op)).any(|field| !old_words.contains(field));
     let mut reported = HashSet::default();
     let mut found = Vec::new();
-    for op in ops(released) {
+    for op in released.op_ids() {
         for field in stored_fields(released, op) {
             if has_new_fields && !new_words.contains(field) && reported.insert(field) {
                 let message = format!("saves hold a field `{field}`, and the new version has no such field");
@@ -41,17 +42,9 @@ pub(super) fn warnings(released: &Program, patched: &Program) -> Vec<Diagnostic>
     found
 }
 
-fn ops(program: &Program) -> impl Iterator<Item = OpId> {
-    program.nodes().flat_map(|node| program.node_ops(node))
-}
-
 /// Every text that the story's expressions write out. The names of fields are among them.
 fn words(program: &Program) -> HashSet<&str> {
-    ops(program).flat_map(|op| program.instrs(op)).filter_map(|instr| word(program, instr)).collect()
-}
-
-fn word(program: &Program, instr: Instr) -> Option<&str> {
-    if let Instr::Text(word) = instr { Some(program.name(word)) } else { None }
+    program.op_ids().flat_map(|op| program.instrs(op)).filter_map(|instr| word(program, instr)).collect()
 }
 
 /// The fields of the records that an op writes out, and stores in a variable that lasts.
@@ -61,15 +54,11 @@ fn stored_fields(program: &Program, op: OpId) -> Vec<&str> {
     if matches!(program.variable_info(variable).scope, Scope::Local(_)) {
         return fields;
     }
-    let mut stack = Vec::new();
-    for &instr in program.code(value) {
-        let operands = instr.operands();
-        let taken = stack.split_off(stack.len().saturating_sub(operands.takes as usize));
+    follow_words(program, value, |instr, taken| {
         if let Instr::Record { .. } = instr {
-            fields.extend(taken.into_iter().step_by(2).flatten());
+            fields.extend(taken.iter().copied().step_by(2).flatten());
         }
-        stack.extend((0..operands.gives).map(|_| word(program, instr)));
-    }
+    });
     fields
 }
 

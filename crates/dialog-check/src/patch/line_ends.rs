@@ -70,7 +70,7 @@ impl<'p> Finder<'p> {
         let mut includes = vec![Vec::new(); program.nodes().len()];
         let mut runs_by_itself: Vec<_> = program.nodes().map(|node| program.start() == Some(node)).collect();
         let mut lines = Vec::new();
-        for at in program.nodes().flat_map(|node| program.node_ops(node)) {
+        for at in program.op_ids() {
             let op = program.op(at);
             if let Some(way) = op.way() {
                 for node in program.targets(at) {

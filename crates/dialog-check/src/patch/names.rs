@@ -83,13 +83,11 @@ fn all_gone(
     counterparts: &Counterparts,
 ) -> (Vec<Gone>, HashSet<Name>) {
     let stage = Vocabulary::stage();
-    let ops = |program: &Program| program.nodes().flat_map(|node| program.node_ops(node)).collect::<Vec<_>>();
-    let in_patched: HashSet<Name> =
-        ops(patched).into_iter().flat_map(|op| names(patched, op, &stage)).collect();
+    let in_patched: HashSet<Name> = patched.op_ids().flat_map(|op| names(patched, op, &stage)).collect();
     let mut new_names = in_patched.clone();
     let mut all = Vec::<Gone>::new();
     let mut uses = Vec::new();
-    for op in ops(released) {
+    for op in released.op_ids() {
         for (named, name) in names(released, op, &stage) {
             let named = if let Named::Look(id) = named {
                 Named::Look(new_name(released, patched, NameKind::Speaker, &id).into())

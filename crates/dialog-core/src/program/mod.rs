@@ -244,6 +244,16 @@ impl Program {
         self.node_range(node).map(OpId::at)
     }
 
+    /// The address of every op, in order.
+    pub fn op_ids(&self) -> impl ExactSizeIterator<Item = OpId> + use<> {
+        (0..self.tables.ops.len()).map(OpId::at)
+    }
+
+    /// The addresses of an op and of those below it in its node.
+    pub(crate) fn ops_from(&self, op: OpId) -> impl Iterator<Item = OpId> + use<> {
+        (op.index()..self.node_range(self.node_of(op)).end).map(OpId::at)
+    }
+
     /// Every op, by address.
     pub fn ops(&self) -> &[Op] {
         &self.tables.ops

@@ -4,12 +4,9 @@ use ecow::{EcoString, EcoVec};
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{fitter::Fitter, memory::Recorder, version_1};
+use super::{fitter::Fitter, loops::is_in_loop, memory::Recorder, version_1};
 use crate::{
-    program::{
-        Code, NodeId, Op, OpId, Program, VariableId,
-        fingerprint::{END_OF_ROUND, Kind},
-    },
+    program::{Code, NodeId, Op, OpId, Program, VariableId, fingerprint::Kind},
     run::{
         Runner,
         state::{Frame, Offer},
@@ -76,7 +73,7 @@ impl SavedOffer {
     /// The values that it keeps, for the locals of those names at an op of today's story. If as many names are gone as
     /// are new, they have been renamed.
     fn kept_at(&self, program: &Program, op: OpId) -> EcoVec<(VariableId, Value)> {
-        let wanted = program.op(op).operands().choice.map_or(&[][..], |choice| program.kept_by(choice));
+        let wanted = locals_kept_by(program, op);
         let mut found = Vec::new();
         let mut lost = Vec::new();
         for (name, value) in &self.kept {
@@ -96,7 +93,7 @@ impl SavedOffer {
     /// Whether it has a value for each local that the option at an op keeps.
     pub(super) fn keeps_all_for(&self, program: &Program, op: OpId) -> bool {
         let kept = self.kept_at(program, op);
-        let wanted = program.op(op).operands().choice.map_or(&[][..], |choice| program.kept_by(choice));
+        let wanted = locals_kept_by(program, op);
         wanted.iter().all(|wanted| kept.iter().any(|(id, _)| id == wanted))
     }
 
@@ -123,6 +120,10 @@ impl SavedOffer {
     pub(super) fn is_link(&self) -> bool {
         Kind::Link.has(self.fingerprint)
     }
+}
+
+fn locals_kept_by(program: &Program, op: OpId) -> &[VariableId] {
+    program.op(op).operands().choice.map_or(&[], |choice| program.kept_by(choice))
 }
 
 /// The fingerprints by which a save may know an op that shows a text. Version 1 had another for a link.
@@ -214,14 +215,6 @@ impl<'a> Gathered<'a> {
         }
         frame.links = links.into();
     }
-}
-
-fn is_in_loop(program: &Program, at: OpId) -> bool {
-    let round_end = Kind::Goto.fingerprint(END_OF_ROUND);
-    let mut below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
-    below.any(|op| {
-        matches!(program.op(op), Op::Jump { to } if to <= at) && program.fingerprint(op) == round_end
-    })
 }
 
 /// Sorts links by where they stand. A run of those that a loop or a widget made stays together, as it was made.

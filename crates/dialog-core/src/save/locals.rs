@@ -2,7 +2,11 @@
 
 use ecow::EcoString;
 
-use super::{convert, fitter::Fitter};
+use super::{
+    convert,
+    fitter::Fitter,
+    loops::{start_of_loop, starts_of_loops},
+};
 use crate::{
     program::{Code, Instr, NodeId, Op, OpId, Program, Scope, VariableId},
     run::{Runner, state::Frame},
@@ -181,30 +185,15 @@ fn first_of_statement(program: &Program, at: OpId) -> OpId {
 }
 
 fn is_set_from(program: &Program, variable: VariableId, at: OpId) -> bool {
-    let mut below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
-    below.any(|op| matches!(program.op(op), Op::Set { variable: set, .. } if set == variable))
+    program.ops_from(at).any(|op| matches!(program.op(op), Op::Set { variable: set, .. } if set == variable))
 }
 
 /// Whether a variable is read at or below an op, in its node.
 fn is_read_from(program: &Program, variable: VariableId, at: OpId) -> bool {
     let first = start_of_loop(program, at).unwrap_or(program.start_of_menu(at));
-    let mut below = program.node_ops(program.node_of(at)).skip_while(|&op| op < first);
-    below.any(|op| program.instrs(op).any(|instr| instr.operands().variable == Some(variable)))
-}
-
-/// The earliest op that play can jump back to from below this one.
-fn start_of_loop(program: &Program, at: OpId) -> Option<OpId> {
-    starts_of_loops(program, at).first().copied()
-}
-
-/// Each such op, in order.
-fn starts_of_loops(program: &Program, at: OpId) -> Vec<OpId> {
-    let below = program.node_ops(program.node_of(at)).skip_while(|&op| op < at);
-    let mut starts: Vec<_> =
-        below.filter_map(|op| program.op(op).operands().jump).filter(|&to| to < at).collect();
-    starts.sort_unstable();
-    starts.dedup();
-    starts
+    program
+        .ops_from(first)
+        .any(|op| program.instrs(op).any(|instr| instr.operands().variable == Some(variable)))
 }
 
 /// Whether play can come to `at` without running an op above it.

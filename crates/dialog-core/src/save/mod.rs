@@ -8,6 +8,7 @@ mod frames;
 mod lines;
 mod links;
 mod locals;
+mod loops;
 mod memory;
 mod nodes;
 mod persistent;

@@ -32,7 +32,7 @@ pub(crate) struct OpFlow {
 impl OpFlow {
     pub(crate) fn new(program: &Program) -> Self {
         let nodes: Vec<_> = program.nodes().collect();
-        let ops: Vec<_> = program.nodes().flat_map(|node| program.node_ops(node)).collect();
+        let ops: Vec<_> = program.op_ids().collect();
         let mut edges =
             Edges { program, ops: Vec::new(), includes: Vec::new(), calls: Vec::new(), rejoins: Vec::new() };
         for &node in &nodes {
