@@ -61,6 +61,10 @@ pub fn remainder(left: f64, right: f64) -> f64 {
     if right == 0.0 {
         return f64::NAN;
     }
+    // The remainder of floats is a slow loop.
+    if left > 0.0 && left == f64::from(left as u32) && right == f64::from(right as u32) {
+        return f64::from(left as u32 % right as u32);
+    }
     exactly(left, right, |a, b| Fraction {
         top: (a.top * b.bottom) % (b.top * a.bottom),
         bottom: a.bottom * b.bottom,

@@ -6,6 +6,7 @@ use super::{
     Fault, Host,
     members::{Path, member},
     operands::{Args, number, within_limits, wrong_type},
+    operators::of_numbers,
     step::Machine,
 };
 use crate::{
@@ -17,8 +18,24 @@ use crate::{
 impl<H: Host + ?Sized> Machine<'_, H> {
     #[inline]
     pub(crate) fn value(&mut self, code: Code) -> Result<Value, Fault> {
+        if let Some(value) = self.value_without_stack(code) {
+            return Ok(value);
+        }
         self.run(code)?;
         Ok(self.pop())
+    }
+
+    /// Most expressions are a variable and then sums or comparisons with numbers, as `$day % 7 is 0` is. Anything
+    /// else, and any fault, is left to [`run`](Self::run).
+    fn value_without_stack(&self, code: Code) -> Option<Value> {
+        let [Instr::Variable(id), rest @ ..] = &self.program.tables.code[code.index()..] else { return None };
+        let mut value = self.read(*id);
+        let mut rest = rest;
+        while let [Instr::Number(right), Instr::Binary { operator, .. }, later @ ..] = rest {
+            value = of_numbers(*operator, value.as_number()?, *right).ok()?;
+            rest = later;
+        }
+        matches!(rest, [Instr::Done, ..]).then_some(value)
     }
 
     /// Runs code, which leaves its results as all that is on the stack.

@@ -58,8 +58,8 @@ impl<H: Host + ?Sized> Machine<'_, H> {
     }
 }
 
-#[inline]
-fn of_numbers(operator: Operator, left: f64, right: f64) -> Result<Value, Fault> {
+#[inline(always)]
+pub(super) fn of_numbers(operator: Operator, left: f64, right: f64) -> Result<Value, Fault> {
     finite(match operator {
         Operator::Divide | Operator::Remainder if right == 0.0 => return Err(Fault::DivisionByZero),
         Operator::Add => number::add(left, right),

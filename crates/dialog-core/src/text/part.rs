@@ -167,7 +167,13 @@ impl<S> Part<S> {
     /// The position of the argument that it uses.
     #[inline]
     pub(crate) fn arg(&self) -> Option<u32> {
-        self.map(|_| ()).arg_mut().copied()
+        match *self {
+            Self::Value(arg) | Self::Number { arg, .. } | Self::If { arg, .. } | Self::Case { arg, .. } => {
+                Some(arg)
+            }
+            Self::Text(_) | Self::Open(_) | Self::Close(_) | Self::Pause(_) => None,
+            Self::EndBranch { .. } | Self::EndCase { .. } => None,
+        }
     }
 
     pub(crate) fn arg_mut(&mut self) -> Option<&mut u32> {
