@@ -1,6 +1,6 @@
 //! Finds the ways in which a statement leaves its node.
 
-use std::sync::LazyLock;
+use std::{cell::OnceCell, sync::LazyLock};
 
 use dialog_core::{
     Declarations, Story, Vocabulary,
@@ -35,6 +35,8 @@ pub(crate) struct Exits<'a> {
     pub destinations: Destinations,
     /// The name of each widget's node, by the name that scripts call it.
     widgets: HashMap<&'a str, &'a str>,
+    /// The name of the node that each label is in, by the label's. It is made when a divert is first met.
+    homes: OnceCell<HashMap<&'a str, &'a str>>,
 }
 
 impl<'a> Exits<'a> {
@@ -44,7 +46,22 @@ impl<'a> Exits<'a> {
             nodes: &story.nodes,
             destinations: story.destinations(declarations),
             widgets: widgets.collect(),
+            homes: OnceCell::new(),
         }
+    }
+
+    /// The name of the node that a label is in. Any other name stays as it is.
+    fn home_of(&self, name: &'a str) -> &'a str {
+        let find = || {
+            let mut homes = HashMap::default();
+            for node in self.nodes {
+                homes.extend(
+                    node.labels().into_iter().map(|(label, _)| (label.name.as_str(), node.name.as_str())),
+                );
+            }
+            homes
+        };
+        self.homes.get_or_init(find).get(name).copied().unwrap_or(name)
     }
 
     /// Calls `visit` on each way in which a statement of a node itself leaves it, with the name that it leads to.
@@ -67,7 +84,8 @@ impl<'a> Exits<'a> {
         if let Some(way) = statement.kind.way() {
             let computed = self.destinations.of(node, statement).iter().map(|&to| &self.nodes[to].name);
             for name in computed.chain(statement.target().map(|target| &target.node)) {
-                visit(way.into(), name);
+                let is_divert = matches!(statement.kind, StatementKind::Divert(_));
+                visit(way.into(), if is_divert { self.home_of(name) } else { name });
             }
         } else if let StatementKind::Command { name, args } = &statement.kind
             && STANDARD.get(name).is_none()

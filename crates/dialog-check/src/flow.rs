@@ -218,6 +218,14 @@ fn always_runs(statement: &Statement, is_sought: fn(&StatementKind) -> bool) -> 
         | StatementKind::Link(_)
         | StatementKind::Line { .. }
         | StatementKind::Glue(_)
+        | StatementKind::Offers { .. }
+        | StatementKind::Quote(_)
+        | StatementKind::Divert(_)
+        | StatementKind::Joint { .. }
+        | StatementKind::Label(_)
+        | StatementKind::Visit(_)
+        | StatementKind::Stop { .. }
+        | StatementKind::EndTunnel
         | StatementKind::Unglue
         | StatementKind::Break
         | StatementKind::Set(_)

@@ -11,7 +11,10 @@ use foldhash::HashSet;
 
 /// Whether a statement only says how lines are joined.
 pub(crate) fn is_joint(statement: &Statement) -> bool {
-    matches!(statement.kind, StatementKind::Glue(_) | StatementKind::Unglue | StatementKind::Break)
+    matches!(
+        statement.kind,
+        StatementKind::Glue(_) | StatementKind::Unglue | StatementKind::Break | StatementKind::Joint { .. }
+    )
 }
 
 /// The fragments of a story that may be shown after the start of their line.

@@ -1,10 +1,11 @@
 //! The script languages that `dlg` ships. No other file lists them.
 
 use dialog_core::{Loader, ScriptLanguage};
+use dialog_ink::Ink;
 
 /// Opens scripts in every language. To ship another, add `.with(&TheLanguage)`.
 pub(crate) fn loader() -> Loader {
-    Loader::default()
+    Loader::default().with(&Ink)
 }
 
 /// The values of `--format`.

@@ -143,7 +143,7 @@ impl Loosening {
                 stack.push(Operand { start, is_loose: is_replaced && !is_boolean });
             }
         }
-        if matches!(analysis.program.op(op), Op::Enter { .. })
+        if matches!(analysis.program.op(op), Op::Enter { .. } | Op::DivertTo { .. })
             && stack.last().is_some_and(|name| name.is_loose)
         {
             return any_target(analysis.program, op);
@@ -193,7 +193,7 @@ impl Loosening {
             }
             Instr::Host { .. } => true,
             Instr::Builtin { function, .. } => match function {
-                Function::Random | Function::Query(_) | Function::Change(_) => {
+                Function::Random | Function::Query(_) | Function::Change(_) | Function::Flags(_) => {
                     function.rolls() && self.draws.contains(&op)
                 }
                 Function::Items => is_loose(SlotKind::Inventory),
@@ -207,6 +207,12 @@ impl Loosening {
                 Function::Either
                 | Function::Tags
                 | Function::Range
+                | Function::Seed
+                | Function::Offered
+                | Function::Typeset
+                | Function::StartsGlued
+                | Function::EndsGlued
+                | Function::Loose(_)
                 | Function::Math(_)
                 | Function::Text(_)
                 | Function::SavedVersion => false,
@@ -219,7 +225,7 @@ impl Loosening {
 /// Code that names any of the nodes that a computed jump can enter or, where that does nothing, none.
 fn any_target(program: &Program, jump: OpId) -> Vec<Instr> {
     let mut names: Vec<_> = program.targets(jump).map(Instr::NodeName).collect();
-    if names.is_empty() || program.op(jump).way() != Some(Way::Goto) {
+    if names.is_empty() || matches!(program.op(jump), Op::Enter { way: Way::Call | Way::Include, .. }) {
         names.push(Instr::Blank(Type::Text));
     }
     names.push(Instr::Builtin { function: Function::Either, args: names.len() as u32, returns: Type::Text });

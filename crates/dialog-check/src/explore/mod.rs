@@ -36,7 +36,7 @@ use std::{
 
 use dialog_core::{
     Program,
-    program::{NodeId, Scope},
+    program::{NodeId, Op, Scope},
     story::{NodeKind, Way},
 };
 use foldhash::HashSet;
@@ -142,17 +142,23 @@ impl Explorer {
         let program = &self.program;
         let init: HashSet<_> = program.init_nodes().iter().collect();
         let is_for_loading = nodes_for_loading(program);
-        for node in program
-            .nodes()
-            .filter(|&node| !init.contains(&node) && program.node_kind(node) != NodeKind::Hidden)
-        {
+        for node in program.nodes().filter(|&node| {
+            !init.contains(&node) && !matches!(program.node_kind(node), NodeKind::Hidden | NodeKind::Label)
+        }) {
             if is_for_loading[node.index()] && !search.has_run(program.entry(node)) {
                 continue;
             }
-            report.nodes.count(search.has_run(program.entry(node)));
-            for op in program.node_ops(node).filter(|&op| program.text_of(op).is_some()) {
+            // A node can be entered at a label.
+            report.nodes.count(program.node_ops(node).any(|op| search.has_run(op)));
+            // A function's line is reached too if it is only ever shown inside another.
+            let quotes = program
+                .node_ops(node)
+                .filter(|&op| matches!(program.op(op), Op::Quote { .. }) && search.has_run(op));
+            let quoted: HashSet<_> = quotes.map(|op| program.text_of(op).map(|it| program.key(it))).collect();
+            for op in program.node_ops(node).filter(|&op| program.is_seen(op)) {
                 let is_option = program.op(op).operands().choice.is_some();
-                let is_reached = search.has_reached(op);
+                let is_reached =
+                    search.has_reached(op) || quoted.contains(&program.text_of(op).map(|it| program.key(it)));
                 let coverage = if is_option { &mut report.options } else { &mut report.lines };
                 coverage.count(is_reached);
                 if !is_reached {

@@ -207,7 +207,7 @@ fn loosen_causes_of_gaps(loosening: &mut Loosening, analysis: &Analysis, search:
 }
 
 fn is_unreached(search: &Search, op: OpId) -> bool {
-    search.analysis().program.text_of(op).is_some() && !search.has_reached(op)
+    search.analysis().program.is_seen(op) && !search.has_reached(op)
 }
 
 /// Whether play got as far as an op, but something that it guards was never reached.

@@ -82,7 +82,9 @@ impl Route {
 fn setting(name: &str, value: &Value) -> String {
     match value {
         Value::List(_) | Value::Record(_) => format!("{name}={}", PlainValue::from(value)),
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) => format!("{name}={value}"),
+        Value::Bool(_) | Value::Number(_) | Value::Text(_) | Value::Float(_) | Value::Flags(_) => {
+            format!("{name}={value}")
+        }
     }
 }
 

@@ -135,6 +135,14 @@ impl<'p> Finder<'p> {
             Op::Command { command, .. } if program.signature(command).waits() => return true,
             Op::Gather | Op::Offer { .. } | Op::Menu { .. } | Op::Input { .. } | Op::End => return true,
             Op::Goto { .. } | Op::Call { .. } | Op::Enter { .. } | Op::Rejoin => return true,
+            Op::Joint(_)
+            | Op::Divert { .. }
+            | Op::DivertTo { .. }
+            | Op::Land { .. }
+            | Op::Stop(_)
+            | Op::EndTunnel => {
+                return true;
+            }
             Op::Include { node } => {
                 path.returns.push(path.at.next());
                 pending.push(Path { at: program.entry(node), ..path });
@@ -149,6 +157,8 @@ impl<'p> Finder<'p> {
             Op::Break
             | Op::Command { .. }
             | Op::Set { .. }
+            | Op::Quote { .. }
+            | Op::Visit { .. }
             | Op::Unless { .. }
             | Op::Jump { .. }
             | Op::Once { .. }

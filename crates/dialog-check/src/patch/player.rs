@@ -143,7 +143,7 @@ impl Host for RouteHost {
             Type::Bool => (number % 2 == 1).into(),
             Type::Number => (number as u32 % 10 + 1).into(),
             Type::Text => ANSWER.into(),
-            kind @ (Type::List | Type::Record | Type::Any) => kind.blank(),
+            kind @ (Type::List | Type::Record | Type::Flags | Type::Any) => kind.blank(),
         }))
     }
 

@@ -71,7 +71,7 @@ fn possible_saves(program: &Program) -> Vec<(OpId, &str)> {
             }
             let Some(text) = describe(program, op) else { continue };
             points.push((op, text));
-            if let Op::Include { node: included } | Op::Call { node: included } = program.op(op) {
+            if let Some(included) = program.op(op).target().filter(|_| program.op(op).is_call()) {
                 includes.push((node.index() as u32, included.index() as u32));
             } else {
                 nodes_with_saves.push(node.index() as u32);
@@ -80,7 +80,13 @@ fn possible_saves(program: &Program) -> Vec<(OpId, &str)> {
     }
     // No save holds an include of what is only ever the middle of a line, or a call of what shows nothing.
     let has_saves = Digraph::reversed(program.nodes().len(), &includes).reach(nodes_with_saves);
-    points.retain(|&(op, _)| !matches!(program.op(op), Op::Include { node } | Op::Call { node } if !has_saves[node.index()]));
+    points.retain(|&(op, _)| {
+        let called = program.op(op).target().filter(|_| program.op(op).is_call());
+        called.is_none_or(|node| {
+            has_saves[node.index()]
+                || program.op(op).divert_kind().is_some() && program.node_kind(node).is_place()
+        })
+    });
     points
 }
 
@@ -112,7 +118,14 @@ fn describe(program: &Program, op: OpId) -> Option<&str> {
         Op::Call { .. } | Op::Include { .. } | Op::Enter { way: Way::Call | Way::Include, .. } => {
             Some("(call)")
         }
+        Op::Divert { kind, .. } | Op::DivertTo { kind, .. } => (kind.way() == Way::Call).then_some("(call)"),
         Op::Glue(_)
+        | Op::Joint(_)
+        | Op::Quote { .. }
+        | Op::Visit { .. }
+        | Op::Land { .. }
+        | Op::Stop(_)
+        | Op::EndTunnel
         | Op::Unglue
         | Op::Break
         | Op::Gather

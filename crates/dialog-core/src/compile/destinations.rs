@@ -37,7 +37,12 @@ impl Destinations {
     pub(super) fn new(names: &Names<'_>, targets: &Targets<'_>) -> Self {
         let mut ways = None;
         let mut steps_back = HashSet::default();
+        // A label stands for the node that it is in.
+        let mut homes = HashMap::default();
         for (index, node) in names.story.nodes.iter().enumerate() {
+            homes.extend(
+                node.labels().iter().filter_map(|(label, _)| Some((names.node(&label.name)?, index))),
+            );
             node.walk(|statement| {
                 if matches!(&statement.kind, StatementKind::Jump(jump) if jump.undoes) {
                     steps_back.insert((index, statement.span));
@@ -52,7 +57,7 @@ impl Destinations {
                 true => ways.get_or_insert_with(|| Ways::new(names, &targets.jumps)).previous(jump.from),
                 false => jump.nodes.clone(),
             };
-            let nodes = nodes.into_iter().map(NodeId::index).collect();
+            let nodes = nodes.into_iter().map(|node| *homes.get(&node).unwrap_or(&node.index())).collect();
             jumps.insert(place, Destination { way: jump.way, nodes, unknown: jump.unknown.clone() });
         }
         Self { jumps }
@@ -74,7 +79,7 @@ impl Destinations {
     }
 
     fn find(&self, node: usize, jump: &Statement) -> Option<&Destination> {
-        let StatementKind::Jump(_) = jump.kind else { return None };
+        jump.kind.computed_name()?;
         self.jumps.get(&(node, jump.span))
     }
 
@@ -89,7 +94,7 @@ impl Destinations {
 pub(super) fn are_needed(story: &Story) -> bool {
     let mut found = false;
     for node in &story.nodes {
-        node.walk(|statement| found |= matches!(statement.kind, StatementKind::Jump(_)));
+        node.walk(|statement| found |= statement.kind.computed_name().is_some());
     }
     found
 }
@@ -121,16 +126,18 @@ impl<'a> Targets<'a> {
         let places = places(names);
         for (from, node) in names.each_node() {
             node.walk(|statement| {
-                let StatementKind::Jump(jump) = &statement.kind else { return };
+                let (Some(name), Some(way)) = (statement.kind.computed_name(), statement.kind.way()) else {
+                    return;
+                };
                 let mut found = ComputedJump {
                     from,
                     statement,
-                    way: jump.way,
+                    way,
                     nodes: BTreeSet::new(),
                     relative: Vec::new(),
                     unknown: Vec::new(),
                 };
-                for candidate in possible_texts(names, variables, from, &jump.name) {
+                for candidate in possible_texts(names, variables, from, name) {
                     found.add(candidate, &places);
                 }
                 targets.positions.insert(ptr::from_ref(statement), targets.jumps.len());

@@ -12,8 +12,10 @@ use crate::{
     locale::Locale,
     source::{Source, Span},
     story::{
-        Declarations, Expr, ExprKind, Node, NodeKind, ScriptLanguage, Statement, StatementKind, Story, Text,
+        Declarations, Expr, ExprKind, Key, Node, NodeKind, ScriptLanguage, Statement, StatementKind, Story,
+        Text,
     },
+    text::{Joint, Spacing},
 };
 
 /// One use of a text that a player can see, with what a translator needs to know about it.
@@ -32,6 +34,12 @@ pub struct Message<'a> {
     pub after: Option<(Option<&'a str>, &'a Text)>,
     /// Whether it is one of several pieces that are shown as one line.
     pub is_piece: bool,
+    /// Whether it goes on in the same line as what is shown before it.
+    pub continues: bool,
+    /// Whether what is shown next goes on in its line.
+    pub is_continued: bool,
+    /// The key of that, if it is written below it.
+    pub continued_by: Option<Key>,
     /// Where it is written, unless it is a part of the game's own code.
     pub place: Option<TextPlace<'a>>,
 }
@@ -59,6 +67,8 @@ pub enum MessageKind<'a> {
     Answer,
     /// A string marked with `_()`.
     Phrase,
+    /// Words that are put into another text, as those of an ink function are.
+    Quotation,
     /// The glossary entry of this term.
     Term(&'a str),
     /// A label of the game's own screens.
@@ -93,19 +103,22 @@ impl<'a> Message<'a> {
             node: None,
             after: None,
             is_piece: false,
+            continues: false,
+            is_continued: false,
+            continued_by: None,
             place: None,
         }
     }
 
     fn new(text: Cow<'a, Text>, kind: MessageKind<'a>, source: &'a Source, span: Span) -> Self {
         let place = Some(TextPlace { file: source.name(), source, span });
-        Self { text, kind, language: None, node: None, after: None, is_piece: false, place }
+        Self { text, kind, place, ..Self::interface(Text::default()) }
     }
 
     /// The contexts under which play looks it up, in turn: its id, its node, none.
     pub fn contexts(&self) -> impl Iterator<Item = Option<&str>> {
         // A phrase is a value, and may be shown far from where it is written.
-        let node = self.node.filter(|_| self.kind != MessageKind::Phrase);
+        let node = self.node.filter(|_| !matches!(self.kind, MessageKind::Phrase | MessageKind::Quotation));
         self.text.id().into_iter().chain(node).map(Some).chain([None])
     }
 
@@ -149,11 +162,22 @@ impl Story {
         for node in &self.nodes {
             let is_unseen = node.kind.is_silent() || node.kind == NodeKind::About;
             let is_shown = !is_unseen || targets.contains(node.name.as_str());
-            Walk { node, is_shown, follows_glue: false, messages: &mut messages }.block(&node.body, None);
+            Walk { node, is_shown, follows_glue: false, is_joined: false, messages: &mut messages }
+                .block(&node.body, None);
         }
         let speakers = unnamed_speakers(&messages, declarations);
         messages.splice(after_names..after_names, speakers);
 
+        for list in self.flag_lists.iter().filter(|list| list.is_shown) {
+            for (name, _) in &list.flags {
+                messages.push(Message::new(
+                    plain(name),
+                    MessageKind::Phrase,
+                    &list.name.source,
+                    list.name.span,
+                ));
+            }
+        }
         for term in &self.glossary {
             let text = Cow::Borrowed(&term.text);
             let message = Message::new(text, MessageKind::Term(&term.name), &term.source, Span::default());
@@ -189,17 +213,16 @@ fn unnamed_speakers<'a>(messages: &[Message<'a>], declarations: &Declarations) -
             continue;
         }
         speakers.push(Message {
-            text: plain(id),
             kind: MessageKind::Speaker,
-            language: None,
-            node: None,
-            after: None,
-            is_piece: false,
             place: line.place,
+            ..Message::interface(Text::plain(id))
         });
     }
     speakers
 }
+
+/// How many messages back the start of a joined line is looked for.
+const NEAR: usize = 64;
 
 /// The latest line or option, with its speaker.
 type Said<'a> = Option<(Option<&'a str>, &'a Text)>;
@@ -210,6 +233,8 @@ struct Walk<'a, 'm> {
     is_shown: bool,
     /// Whether glue has come since the last line.
     follows_glue: bool,
+    /// Whether the next line goes on from the last, by a [`Joint`] or for want of a line break.
+    is_joined: bool,
     messages: &'m mut Vec<Message<'a>>,
 }
 
@@ -233,8 +258,17 @@ impl<'a> Walk<'a, '_> {
                     said = Some((speaker, text));
                 }
                 self.follows_glue = false;
+                self.is_joined = text.spacing == Spacing::Piece;
+                if self.is_joined {
+                    self.mark_as_continued(said);
+                }
             }
+            StatementKind::Quote(quote) => self.add_shown(&quote.text, MessageKind::Quotation, span, before),
             StatementKind::Glue(_) => self.follows_glue = true,
+            StatementKind::Joint { joint: Joint::Glue } => {
+                self.is_joined = true;
+                self.mark_as_continued(before);
+            }
             StatementKind::Unglue => self.follows_glue = false,
             StatementKind::Option(option) | StatementKind::Link(option) => {
                 self.add_shown(&option.label, MessageKind::Option, span, before);
@@ -249,6 +283,13 @@ impl<'a> Walk<'a, '_> {
             // These have no text of their own.
             StatementKind::Break
             | StatementKind::Menu { .. }
+            | StatementKind::Offers { .. }
+            | StatementKind::Divert(_)
+            | StatementKind::Joint { .. }
+            | StatementKind::Label(_)
+            | StatementKind::Visit(_)
+            | StatementKind::Stop { .. }
+            | StatementKind::EndTunnel
             | StatementKind::Set(_)
             | StatementKind::Unset { .. }
             | StatementKind::If { .. }
@@ -282,13 +323,30 @@ impl<'a> Walk<'a, '_> {
         });
 
         let opening = said;
-        statement.blocks(|block| said = self.block(block, opening));
+        let was_joined = self.is_joined;
+        statement.blocks(|block| {
+            self.is_joined = was_joined;
+            said = self.block(block, opening);
+        });
         // Every option of a menu answers the line before the menu.
         if matches!(statement.kind, StatementKind::Option(_) | StatementKind::Link(_)) {
             before
         } else {
             said
         }
+    }
+
+    /// Notes that the line that was said last goes on in whatever is shown next.
+    fn mark_as_continued(&mut self, said: Said<'a>) {
+        if let Some(message) = self.message_of(said) {
+            message.is_continued = true;
+        }
+    }
+
+    fn message_of(&mut self, said: Said<'a>) -> Option<&mut Message<'a>> {
+        let (_, text) = said?;
+        let found = self.messages.iter_mut().rev().take(NEAR).find(|it| std::ptr::eq(&*it.text, text))?;
+        matches!(found.kind, MessageKind::Line { .. }).then_some(found)
     }
 
     fn add_shown(&mut self, text: &'a Text, kind: MessageKind<'a>, span: Span, after: Said<'a>) {
@@ -300,7 +358,20 @@ impl<'a> Walk<'a, '_> {
     fn add(&mut self, text: Cow<'a, Text>, kind: MessageKind<'a>, span: Span, after: Said<'a>) {
         let language = text.markup.then_some(self.node.language);
         let message = Message::new(text, kind, &self.node.source, span);
-        let is_piece = self.follows_glue && matches!(kind, MessageKind::Line { .. });
-        self.messages.push(Message { language, node: Some(&self.node.name), after, is_piece, ..message });
+        let is_line = matches!(kind, MessageKind::Line { .. });
+        let message = Message {
+            language,
+            node: Some(&self.node.name),
+            after,
+            is_piece: is_line && self.follows_glue,
+            continues: is_line && self.is_joined,
+            ..message
+        };
+        if message.continues
+            && let Some(earlier) = self.message_of(after)
+        {
+            earlier.continued_by.get_or_insert_with(|| message.text.key.clone());
+        }
+        self.messages.push(message);
     }
 }

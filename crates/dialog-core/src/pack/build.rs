@@ -1,6 +1,6 @@
 //! Writes a project as a pack.
 
-use std::{collections::HashSet, io, sync::Arc};
+use std::{collections::HashSet, io, path::Path, sync::Arc};
 
 use super::{
     LAYOUT,
@@ -140,6 +140,16 @@ impl Project {
 
     /// A lone script may have been read with `--format`. In a pack only its extension can say what it is.
     fn packed_name(&self, script: &Script) -> GamePath {
+        // What it includes is found by its path from the first script's folder.
+        let path = self.scripts.first().and_then(|first| {
+            let folder = Path::new(first.source.name()).parent()?;
+            let is_included =
+                first.source != script.source && !first.language.includes(&first.source).is_empty();
+            Path::new(script.source.name()).strip_prefix(folder).ok().filter(|_| is_included)
+        });
+        if let Some(path) = path.and_then(|path| GamePath::new(path.to_str()?).ok()) {
+            return path;
+        }
         // The node of an Ezlang script has its folder in its name, where that tells it from another.
         let node = self.story.value.nodes.iter().find(|node| node.source == script.source);
         let node = node.filter(|_| script.format() == Some(Format::Ezlang));

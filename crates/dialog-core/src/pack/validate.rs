@@ -88,6 +88,8 @@ impl Ids<'_> {
             && operands.command.is_none_or(|id| id.index() < tables.commands.len())
             && operands.code.is_none_or(|id| self.code(id))
             && operands.node.is_none_or(|id| self.node(id))
+            && operands.counted.is_none_or(|id| self.node(id))
+            && operands.landing.is_none_or(|to| to.index() < tables.ops.len())
             && operands.among.is_none_or(|id| id.index() < tables.node_sets.len())
             && operands.jump.is_none_or(is_inside)
             && node.contains(&at.saturating_add(operands.following as usize))

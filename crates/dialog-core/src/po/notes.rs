@@ -22,8 +22,10 @@ const SETTING_OPENINGS: [&str; 5] =
     ["Said by ", "Narration in ", "Option in ", "Prompt in ", "Default answer in "];
 /// These quote the line before.
 const AFTER_OPENINGS: [&str; 2] = ["After: ", "After @"];
-const OTHER_OPENINGS: [&str; 9] = [
+const OTHER_OPENINGS: [&str; 11] = [
     "A piece of: ",
+    "Goes on from: ",
+    "Goes on with: ",
     "Phrase in ",
     "Name of ",
     "Glossary entry for ",
@@ -99,6 +101,7 @@ pub(super) fn annotate<'m, 'a: 'm>(
             notes.push(describe(message));
             notes.extend(after(message));
             notes.extend(whole_line(message));
+            notes.extend(neighbours(message));
         }
     }
     if entry.key.context.is_some() && uses.clone().all(|message| message.text.id().is_none()) {
@@ -139,6 +142,20 @@ fn whole_line(message: &Message<'_>) -> Option<EcoString> {
     Some(eco_format!("A piece of: {}", quote(line)))
 }
 
+/// What a line is glued to.
+fn neighbours(message: &Message<'_>) -> Vec<EcoString> {
+    let mut notes = Vec::new();
+    if message.continues {
+        let before = message.after.map_or("the text shown before it".into(), |(_, text)| quote(&text.key));
+        notes.push(eco_format!("Goes on from: {before}"));
+    }
+    if message.is_continued {
+        let next = message.continued_by.as_ref().map_or("the text shown next".into(), |key| quote(key));
+        notes.push(eco_format!("Goes on with: {next}"));
+    }
+    notes
+}
+
 fn describe(message: &Message<'_>) -> EcoString {
     let node = quote(message.node.unwrap_or_default());
     match message.kind {
@@ -148,6 +165,7 @@ fn describe(message: &Message<'_>) -> EcoString {
         MessageKind::Prompt => eco_format!("Prompt in {node}"),
         MessageKind::Answer => eco_format!("Default answer in {node}"),
         MessageKind::Phrase => eco_format!("Phrase in {node}, shown as a value"),
+        MessageKind::Quotation => eco_format!("Phrase in {node}, put into another text"),
         MessageKind::Name(id) => eco_format!("Name of @{id}"),
         MessageKind::Speaker => eco_format!("Name of @{}", message.text.key),
         MessageKind::Term(term) => eco_format!("Glossary entry for [url={term}]"),

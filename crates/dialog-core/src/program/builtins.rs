@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::functions::{Change, Function, Math, Query, TextMethod};
+use super::functions::{Change, FlagFunction, Function, Loose, Math, Query, TextMethod};
 use crate::{
     story::{Expr, ExprKind, PICK, Selector, VISITED, Variable},
     value::Type,
@@ -92,6 +92,7 @@ const RANGE: &[Type] = &[Type::List, Type::Record, Type::Text, Type::Number];
 
 const A_BOOL: Gives = Gives::Always(Type::Bool);
 const A_NUMBER: Gives = Gives::Always(Type::Number);
+const ANYTHING: Gives = Gives::Always(Type::Any);
 const A_TEXT: Gives = Gives::Always(Type::Text);
 
 /// No limit on the count of arguments.
@@ -132,6 +133,34 @@ static FUNCTIONS: &[Builtin] = &[
     text("Number", TextMethod::ToNumber, 1..=1, &[ANY], A_NUMBER, "$typed"),
     text("String", TextMethod::ToString, 1..=1, &[ANY], A_TEXT, "$a"),
     query("clone", Query::Clone, 1..=1, &[ANY], Gives::First, "$bag"),
+    // No script can write the names from here on. They are for the parsers of other languages.
+    computed("#random", Function::Random, 2..=2, &[ANY], A_NUMBER, ""),
+    computed("#range", Function::Range, 2..=2, &[NUMBER], Gives::Items, ""),
+    hidden("#seed", Function::Seed, 1..=1, A_TEXT),
+    hidden("#offered", Function::Offered, 0..=0, A_NUMBER),
+    hidden("#typeset", Function::Typeset, 1..=1, A_TEXT),
+    hidden("#starts glued", Function::StartsGlued, 1..=1, A_BOOL),
+    hidden("#ends glued", Function::EndsGlued, 1..=1, A_BOOL),
+    hidden("#text", Function::Text(TextMethod::ToString), 1..=1, A_TEXT),
+    hidden("#has", Function::Loose(Loose::Has), 2..=2, A_BOOL),
+    hidden("#min", Function::Loose(Loose::Min), 2..=2, ANYTHING),
+    hidden("#max", Function::Loose(Loose::Max), 2..=2, ANYTHING),
+    hidden("#pow", Function::Loose(Loose::Pow), 2..=2, ANYTHING),
+    hidden("#floor", Function::Loose(Loose::Floor), 1..=1, ANYTHING),
+    hidden("#ceiling", Function::Loose(Loose::Ceiling), 1..=1, ANYTHING),
+    hidden("#int", Function::Loose(Loose::Int), 1..=1, A_NUMBER),
+    hidden("#float", Function::Loose(Loose::Float), 1..=1, ANYTHING),
+    hidden("#flags", Function::Flags(FlagFunction::Named), 0..=MANY, ANYTHING),
+    hidden("#flag numbered", Function::Flags(FlagFunction::Numbered), 2..=2, ANYTHING),
+    hidden("#common flags", Function::Flags(FlagFunction::Common), 2..=2, ANYTHING),
+    hidden("#all flags", Function::Flags(FlagFunction::All), 1..=1, ANYTHING),
+    hidden("#other flags", Function::Flags(FlagFunction::Others), 1..=1, ANYTHING),
+    hidden("#lowest flag", Function::Flags(FlagFunction::Lowest), 1..=1, ANYTHING),
+    hidden("#highest flag", Function::Flags(FlagFunction::Highest), 1..=1, ANYTHING),
+    hidden("#flag range", Function::Flags(FlagFunction::Range), 3..=3, ANYTHING),
+    hidden("#random flag", Function::Flags(FlagFunction::Random), 1..=1, ANYTHING),
+    hidden("#flag count", Function::Flags(FlagFunction::Count), 1..=1, A_NUMBER),
+    hidden("#flag number", Function::Flags(FlagFunction::Number), 1..=1, A_NUMBER),
 ];
 
 #[rustfmt::skip]
@@ -211,6 +240,10 @@ const fn computed(
     builtin(name, Meaning::Computed(function), count, takes, gives, example)
 }
 
+const fn hidden(name: Str, function: Function, count: Count, gives: Gives) -> Builtin {
+    computed(name, function, count, &[ANY], gives, "")
+}
+
 const fn math(name: Str, function: Math, count: Count, example: Str) -> Builtin {
     computed(name, Function::Math(function), count, &[NUMBER], A_NUMBER, example)
 }
@@ -279,6 +312,13 @@ impl Builtin {
 }
 
 impl Expr {
+    /// A call of a built-in function, by a name that no script can write if it has one.
+    pub fn builtin(function: Function, args: Vec<Self>) -> Self {
+        let is_it = |builtin: &&Builtin| builtin.meaning == Meaning::Computed(function);
+        // The hidden names come last.
+        FUNCTIONS.iter().rev().find(is_it).map_or(ExprKind::Error.into(), |it| Self::call(it.name, args))
+    }
+
     /// The [place](Self::place) that it changes, if it is the call of a method such as `push`.
     pub fn changed_place(&self) -> Option<(&Variable, Vec<&Selector>)> {
         let ExprKind::Method(name, args) = &self.kind else { return None };

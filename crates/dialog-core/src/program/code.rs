@@ -2,7 +2,8 @@
 
 use super::{Function, tables::Extent};
 use crate::{
-    story::{Glue, Operator, Order, Way},
+    story::{DivertKind, Glue, Operator, Order, Stop, Way},
+    text::Joint,
     value::Type,
 };
 
@@ -59,7 +60,7 @@ impl OpId {
     }
 }
 
-/// One step. Unless it says where to go, the next one follows. Jumps stay inside their node.
+/// One step. Unless it says where to go, the next one follows. Jumps but `Land` stay inside their node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
 #[expect(missing_docs, reason = "each variant explains its fields")]
@@ -74,12 +75,17 @@ pub enum Op {
     Unglue,
     /// Ends the last line, unless glue has come since.
     Break,
+    /// Says how the line before it is joined to the line after.
+    Joint(Joint),
+    /// Adds a text, drawn with its values, to the list in a variable.
+    Quote { variable: VariableId, text: TextId },
     /// Starts a menu. Nothing between it and its `Menu` tells the host anything.
     Gather,
     /// Adds an option to the menu, unless it is a once-option and this op is marked.
     Offer { choice: ChoiceId },
-    /// Waits for an option and goes to its body, or goes to `after` if none can be picked.
-    Menu { after: OpId },
+    /// Waits for an option and goes to its body, or goes to `after` if none can be picked. If it `defers`, its
+    /// options wait for a `Stop` instead, and the next op is either that or a jump to `after`.
+    Menu { after: OpId, defers: bool },
     /// Adds a link, whose body comes next, to the menu at the node's end, and goes to `after`.
     Link { choice: ChoiceId, after: OpId },
     /// Stores a value.
@@ -102,6 +108,18 @@ pub enum Op {
     Include { node: NodeId },
     /// As those three, for the node that the code names. The story's own values name none but those `among`.
     Enter { way: Way, name: Code, among: NodeSetId },
+    /// Enters a node, and keeps the locals that play can come back to. Only with `counts` is that a visit.
+    Divert { kind: DivertKind, node: NodeId, counts: bool },
+    /// As `Divert`, for the node that the code names, and always a visit.
+    DivertTo { kind: DivertKind, name: Code, among: NodeSetId },
+    /// Counts a visit to a node. A label is one of these, for its own node.
+    Visit { node: NodeId },
+    /// All that a label's node does: goes on after the label.
+    Land { to: OpId },
+    /// Goes back to where the latest thread began, or else waits for one of the options that were deferred.
+    Stop(Stop),
+    /// As `Leave`, but fails if there is no caller.
+    EndTunnel,
     /// Gives or takes. The code leaves the item and the count.
     Items { give: bool, code: Code },
     /// Hands the host a command. The code leaves its arguments.
@@ -175,8 +193,9 @@ pub enum Instr {
     Changed { variable: VariableId, keys: u8, from_one: bool, edit: Edit, args: u32 },
     /// Replaces the top `args` values with a built-in function's result.
     Builtin { function: Function, args: u32, returns: Type },
-    /// Replaces the top `args` values with a host function's result.
-    Host { name: NameId, args: u32, returns: Type },
+    /// Replaces the top `args` values with a host function's result. If it `is_optional`, that is in a list, which is
+    /// empty where the host lacks the function.
+    Host { name: NameId, args: u32, returns: Type, is_optional: bool },
     /// Ends the code.
     Done,
 }
@@ -203,6 +222,8 @@ pub struct ChoiceInfo {
     pub needs: Option<Code>,
     /// Whether picking it marks the op that offered it.
     pub once: bool,
+    /// Whether it is never shown, and is picked when no other can be.
+    pub is_fallback: bool,
     /// For a link: whether picking it leaves the others gathered.
     pub stays: bool,
     /// Where play goes when it is picked.

@@ -51,6 +51,9 @@ impl Program {
             // Each include, computed or not, and each call of a widget, sorted by the node that it enters.
             let mut includes = Vec::new();
             for (at, op) in self.ops().iter().enumerate() {
+                if let Some(to) = op.operands().landing {
+                    found.is_jumped_to[self.node_of(to).index()] = true;
+                }
                 let Some(way) = op.way() else { continue };
                 found.jumps.extend(op.target().map(|node| (node, OpId::at(at))));
                 for node in self.targets(OpId::at(at)) {

@@ -31,6 +31,7 @@ pub(crate) enum Kind {
     Branch = 0x10,
     /// One alternative of a `vary`.
     Alternative = 0x20,
+    Label = 0x30,
 }
 
 const SHORT_KIND: u32 = 0xf;

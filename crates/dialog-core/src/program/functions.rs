@@ -1,5 +1,7 @@
 //! The functions and methods that every language has, as the runner knows them.
 
+use crate::story::Operator;
+
 /// A built-in function or method that is computed from its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
@@ -17,6 +19,65 @@ pub enum Function {
     Text(TextMethod),
     Query(Query),
     Change(Change),
+    /// Seeds the random generator.
+    Seed,
+    /// How many options are waiting to be shown.
+    Offered,
+    /// Makes one text of a list of [quotations](crate::story::StatementKind::Quote).
+    Typeset,
+    /// Whether a list of quotations has glue before its first words.
+    StartsGlued,
+    /// Whether it has glue after its last.
+    EndsGlued,
+    Loose(Loose),
+    Flags(FlagFunction),
+}
+
+/// A function of [loosely typed](crate::story::Typing::Loose) values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+#[expect(missing_docs, reason = "they are named as scripts name them")]
+pub enum Loose {
+    Operate(Operator),
+    /// Whether a text has another in it, or a set of flags has all of some others.
+    Has,
+    Min,
+    Max,
+    Pow,
+    Floor,
+    Ceiling,
+    Int,
+    Float,
+}
+
+/// A function that makes or reads [`Flags`](crate::value::Flags).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub enum FlagFunction {
+    /// Those that its arguments [name](super::Program::flags).
+    Named,
+    /// That of a list with a number, or none.
+    Numbered,
+    /// Those that are in both of two sets.
+    Common,
+    /// All that their lists have.
+    All,
+    /// All that their lists have but these.
+    Others,
+    /// The one with the lowest number.
+    Lowest,
+    /// The one with the highest.
+    Highest,
+    /// Those from one number or flag to another.
+    Range,
+    /// Any one.
+    Random,
+    /// How many there are.
+    Count,
+    /// The highest number, or 0.
+    Number,
+    /// Its first argument. If that is an empty set, it draws on the lists of the second, which it is to replace.
+    Replacing,
 }
 
 /// A function of numbers.
@@ -112,12 +173,17 @@ impl Function {
             Self::Random
                 | Self::Either
                 | Self::Query(Query::Random)
+                | Self::Flags(FlagFunction::Random)
                 | Self::Change(Change::Shuffle | Change::Pluck)
         )
     }
 
     /// Whether its arguments alone decide its result.
     pub fn is_pure(self) -> bool {
-        !self.rolls() && !matches!(self, Self::Has | Self::Count | Self::Items | Self::SavedVersion)
+        !self.rolls()
+            && !matches!(
+                self,
+                Self::Has | Self::Count | Self::Items | Self::SavedVersion | Self::Seed | Self::Offered
+            )
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod builtins;
 mod code;
 mod entrances;
 pub(crate) mod fingerprint;
+mod flags;
 mod functions;
 mod operands;
 pub(crate) mod outline;
@@ -35,7 +36,7 @@ pub use self::{
         ChoiceId, ChoiceInfo, Code, CommandId, Edit, Instr, NameId, NodeId, NodeSetId, Op, OpId, Scope,
         SpeakerId, TextId, VariableId,
     },
-    functions::{Change, Function, Math, Query, TextMethod},
+    functions::{Change, FlagFunction, Function, Loose, Math, Query, TextMethod},
     operands::{InstrOperands, Operands},
     place::Place,
 };
@@ -44,7 +45,7 @@ use crate::{
     names::{NameKind, composed},
     source::Source,
     story::{NodeKind, ScriptLanguage},
-    text::Part,
+    text::{Part, Spacing},
     value::Type,
     vocabulary::Signature,
 };
@@ -64,6 +65,7 @@ pub struct Program {
     local_names: OnceLock<foldhash::HashSet<EcoString>>,
     argument_names: OnceLock<foldhash::HashSet<EcoString>>,
     speakers_by_id: OnceLock<HashMap<EcoString, SpeakerId>>,
+    flag_lists: OnceLock<flags::FlagLists>,
     by_fingerprint: OnceLock<Vec<(u32, OpId)>>,
     entrances: OnceLock<entrances::Entrances>,
     outlines: OnceLock<Vec<OnceLock<outline::Outline>>>,
@@ -126,6 +128,7 @@ impl Program {
             local_names: OnceLock::new(),
             argument_names: OnceLock::new(),
             speakers_by_id: OnceLock::new(),
+            flag_lists: OnceLock::new(),
             by_fingerprint: OnceLock::new(),
             entrances: OnceLock::new(),
             outlines: OnceLock::new(),
@@ -274,7 +277,7 @@ impl Program {
         // A link's body is the op after it.
         let body = operands.choice.map(|choice| self.choice(choice).body).filter(|&body| body != op.next());
         let entries = self.targets(op).map(|node| self.entry(node));
-        following.chain([body, operands.jump].into_iter().flatten()).chain(entries)
+        following.chain([body, operands.jump, operands.landing].into_iter().flatten()).chain(entries)
     }
 
     /// The type of the value that an instruction leaves, as the compiler worked it out.
@@ -299,7 +302,8 @@ impl Program {
             | Instr::Member { returns, .. }
             | Instr::Binary { returns, .. }
             | Instr::Builtin { returns, .. }
-            | Instr::Host { returns, .. } => returns,
+            | Instr::Host { returns, is_optional: false, .. } => returns,
+            Instr::Host { is_optional: true, .. } => Type::List,
         }
     }
 
@@ -366,6 +370,12 @@ impl Program {
     #[inline]
     pub fn key(&self, text: TextId) -> &str {
         self.tables.str(self.tables.texts[text.index()].key)
+    }
+
+    /// What becomes of the space in a text and after it.
+    #[inline]
+    pub fn spacing(&self, text: TextId) -> Spacing {
+        self.tables.texts[text.index()].spacing
     }
 
     /// A speaker's id, as in `@id`.
@@ -457,6 +467,20 @@ impl Program {
         functions
     }
 
+    /// Whether a variable is a local that keeps its value while play is diverted to other nodes.
+    pub fn outlasts_diverts(&self, id: VariableId) -> bool {
+        self.tables.variables[id.index()].outlasts_diverts
+    }
+
+    /// The hidden variables that carry a node's arguments into it, in order.
+    pub(crate) fn argument_carriers(&self, node: NodeId) -> impl Iterator<Item = VariableId> {
+        self.node_ops(node).map_while(move |op| {
+            let Op::Set { variable, value } = self.op(op) else { return None };
+            let &[Instr::Received(carrier), ..] = self.code(value) else { return None };
+            (!self.variable_info(variable).is_hidden()).then_some(carrier)
+        })
+    }
+
     /// Every variable, locals included.
     pub fn variables(&self) -> impl ExactSizeIterator<Item = VariableInfo<'_>> {
         (0..self.tables.variables.len()).map(|index| self.variable_info(VariableId::at(index)))
@@ -500,6 +524,24 @@ impl Program {
     pub(crate) fn start_of_menu(&self, op: OpId) -> OpId {
         let before = self.tables.ops[..op.index()].iter().rposition(|op| !op.can_build_menu());
         before.map(OpId::at).filter(|&before| self.op(before) == Op::Gather).unwrap_or(op)
+    }
+
+    /// The `Menu` that a `Gather` leads to, if its options are deferred.
+    pub(crate) fn deferring_menu(&self, gather: OpId) -> Option<OpId> {
+        let length = self.tables.ops[gather.index()..].iter().skip(1).position(|op| !op.can_build_menu())?;
+        let menu = OpId::at(gather.index() + 1 + length);
+        matches!(self.op(menu), Op::Menu { defers: true, .. }).then_some(menu)
+    }
+
+    /// Whether an op offers an option that is never shown.
+    #[inline]
+    pub fn is_fallback(&self, op: OpId) -> bool {
+        matches!(self.op(op), Op::Offer { choice } if self.choice(choice).is_fallback)
+    }
+
+    /// Whether a player can see the text of an op, as a line, an option or a prompt.
+    pub fn is_seen(&self, op: OpId) -> bool {
+        self.text_of(op).is_some() && !self.is_fallback(op) && !matches!(self.op(op), Op::Quote { .. })
     }
 
     pub(crate) fn node_range(&self, node: NodeId) -> std::ops::Range<usize> {

@@ -6,13 +6,13 @@
 use super::{
     ChoiceId, Code, CommandId, Instr, NameId, NodeId, NodeSetId, Op, OpId, SpeakerId, TextId, VariableId,
 };
-use crate::story::Way;
+use crate::story::{DivertKind, Way};
 
 /// All that an [`Op`] refers to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Operands {
-    /// The line or prompt that it shows.
+    /// The line or prompt that it shows, or the text that it quotes.
     pub text: Option<TextId>,
     /// The default answer to its prompt.
     pub default_answer: Option<TextId>,
@@ -32,6 +32,10 @@ pub struct Operands {
     pub among: Option<NodeSetId>,
     /// The op in its own node that it can jump to.
     pub jump: Option<OpId>,
+    /// The op in another node that it jumps to.
+    pub landing: Option<OpId>,
+    /// The node that it counts a visit to, without entering it.
+    pub counted: Option<NodeId>,
     /// How many of the ops straight after it can run next.
     pub following: u32,
 }
@@ -45,10 +49,23 @@ impl Op {
         match self {
             Self::Narrate { text } => Operands { text: Some(text), ..goes_on },
             Self::Say { speaker, text } => Operands { text: Some(text), speaker: Some(speaker), ..goes_on },
-            Self::Glue(_) | Self::Unglue | Self::Break | Self::Gather => goes_on,
+            Self::Glue(_) | Self::Unglue | Self::Break | Self::Joint(_) | Self::Gather => goes_on,
+            Self::Quote { variable, text } => {
+                Operands { variable: Some(variable), text: Some(text), ..goes_on }
+            }
             Self::Offer { choice } => Operands { choice: Some(choice), ..goes_on },
             Self::Link { choice, after } => Operands { choice: Some(choice), jump: Some(after), ..goes_on },
-            Self::Menu { after: to } | Self::Jump { to } => Operands { jump: Some(to), ..stops },
+            Self::Menu { after, defers } => Operands { jump: Some(after), following: defers.into(), ..stops },
+            Self::Jump { to } => Operands { jump: Some(to), ..stops },
+            Self::Divert { kind, node, counts: _ } => {
+                Operands { node: Some(node), following: u32::from(kind.way() != Way::Goto), ..stops }
+            }
+            Self::DivertTo { kind, name, among } => {
+                let following = u32::from(kind.way() != Way::Goto);
+                Operands { code: Some(name), among: Some(among), following, ..stops }
+            }
+            Self::Visit { node } => Operands { counted: Some(node), ..goes_on },
+            Self::Land { to } => Operands { landing: Some(to), ..stops },
             Self::Set { variable, value } => {
                 Operands { variable: Some(variable), code: Some(value), ..goes_on }
             }
@@ -71,7 +88,7 @@ impl Op {
             Self::Command { command, args } => {
                 Operands { command: Some(command), code: Some(args), ..goes_on }
             }
-            Self::Leave | Self::Rejoin | Self::End | Self::Return => stops,
+            Self::Leave | Self::Rejoin | Self::End | Self::Return | Self::Stop(_) | Self::EndTunnel => stops,
         }
     }
 
@@ -87,8 +104,24 @@ impl Op {
             Self::Call { .. } => Some(Way::Call),
             Self::Include { .. } => Some(Way::Include),
             Self::Enter { way, .. } => Some(way),
+            Self::Divert { kind, .. } | Self::DivertTo { kind, .. } => Some(kind.way()),
             _ => None,
         }
+    }
+
+    /// Its kind, if it is a divert.
+    pub fn divert_kind(self) -> Option<DivertKind> {
+        if let Self::Divert { kind, .. } | Self::DivertTo { kind, .. } = self { Some(kind) } else { None }
+    }
+
+    /// Whether it goes to a node by name, in place of the one that it is in.
+    pub(crate) fn is_goto(self) -> bool {
+        matches!(self, Self::Goto { .. } | Self::Divert { kind: DivertKind::Jump, .. })
+    }
+
+    /// Whether it runs a node by name, and goes on when that returns.
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call { .. } | Self::Include { .. } | Self::Divert { kind: DivertKind::Call, .. })
     }
 
     /// Whether it can stand between a `Gather` and its `Menu`.
@@ -100,6 +133,10 @@ impl Op {
                 | Self::Jump { .. }
                 | Self::Set { .. }
                 | Self::Call { .. }
+                | Self::Vary { .. }
+                | Self::Quote { .. }
+                | Self::Divert { kind: DivertKind::Call, .. }
+                | Self::DivertTo { kind: DivertKind::Call, .. }
         )
     }
 
@@ -117,9 +154,10 @@ impl Op {
             Self::Set { value: code, .. }
             | Self::Items { code, .. }
             | Self::Command { args: code, .. }
+            | Self::DivertTo { name: code, .. }
             | Self::Enter { name: code, .. } => (Some(code), None),
             Self::Link { after: to, .. }
-            | Self::Menu { after: to }
+            | Self::Menu { after: to, .. }
             | Self::Jump { to }
             | Self::Once { after: to } => (None, Some(to)),
             Self::Narrate { .. }
@@ -127,6 +165,13 @@ impl Op {
             | Self::Glue(_)
             | Self::Unglue
             | Self::Break
+            | Self::Joint(_)
+            | Self::Quote { .. }
+            | Self::Divert { .. }
+            | Self::Visit { .. }
+            | Self::Land { .. }
+            | Self::Stop(_)
+            | Self::EndTunnel
             | Self::Gather
             | Self::Offer { .. }
             | Self::Input { .. }

@@ -120,6 +120,14 @@ impl Reader<'_> {
             Op::Narrate { .. }
             | Op::Say { .. }
             | Op::Glue(_)
+            | Op::Joint(_)
+            | Op::Quote { .. }
+            | Op::Divert { .. }
+            | Op::DivertTo { .. }
+            | Op::Visit { .. }
+            | Op::Land { .. }
+            | Op::Stop(_)
+            | Op::EndTunnel
             | Op::Unglue
             | Op::Break
             | Op::Offer { .. }
@@ -155,7 +163,7 @@ impl Reader<'_> {
         for at in (gather.next().0..end.0).map(OpId) {
             match self.program.op(at) {
                 Op::Offer { choice } => offers.push((at, self.program.choice(choice).body)),
-                Op::Menu { after } => {
+                Op::Menu { after, .. } => {
                     let after = after.clamp(at.next(), end);
                     let menu = self.open(self.program.fingerprint(at), at, at.next(), after);
                     let bodies = split(offers.iter().map(|&(_, body)| body), at.next()..after);

@@ -3,7 +3,12 @@
 use ecow::EcoString;
 
 use super::{ChoiceInfo, Code, Instr, NodeId, Op, OpId, Scope, TextId, VariableId};
-use crate::{names::NameKind, story::NodeKind, text::Part, value::Type};
+use crate::{
+    names::NameKind,
+    story::NodeKind,
+    text::{Part, Spacing},
+    value::Type,
+};
 
 /// A run of entries in one of the tables, or of bytes in the block of text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,7 +88,9 @@ pub(crate) struct Tables {
     pub shared_locals: Vec<(NodeId, VariableId)>,
     /// Whether an include is part of the includer's visit, rather than a visit of its own.
     pub includes_share_visit: bool,
-    /// Whether any op is glue. Without any, no line has to look at what follows it.
+    /// The name of each list of flags, and the name and number of each flag in it.
+    pub flag_lists: Vec<(Extent, Vec<(Extent, i32)>)>,
+    /// Whether anything can join lines or split one. If not, no line has to look at what follows it.
     pub has_glue: bool,
     pub speakers: Vec<SpeakerEntry>,
     pub glossary: Vec<(Extent, TextId)>,
@@ -127,6 +134,7 @@ pub(crate) struct TextEntry {
     pub language: u8,
     pub markup: bool,
     pub verbatim: bool,
+    pub spacing: Spacing,
 }
 
 /// What most texts do without. An empty string stands for an absent tag.
@@ -141,6 +149,8 @@ pub(crate) struct Details {
     pub look: Extent,
     pub tags: Extent,
     pub translations: Extent,
+    /// How many of the last arguments are tags.
+    pub computed_tags: u32,
     /// Whether the text shows nothing for some values.
     pub may_be_empty: bool,
 }
@@ -162,6 +172,8 @@ pub(crate) struct VariableEntry {
     pub declared: Option<Code>,
     /// Whether it is a local that goes into an included node and comes back.
     pub is_shared: bool,
+    /// Whether it is a local that a divert keeps, since play can come back to a label below where it is set.
+    pub outlasts_diverts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,6 +9,7 @@ pub(crate) mod ezgal;
 mod folder;
 mod game;
 mod glossary;
+mod includes;
 mod jumps;
 mod loader;
 mod loose_json;

@@ -10,6 +10,7 @@ use super::{
     ezgal,
     folder::Folder,
     glossary::read_glossary,
+    includes::follow_includes,
     jumps::follow_jumps,
     loader::{Loader, has_extension_of},
     script::Script,
@@ -51,6 +52,7 @@ impl Loader {
         let files = Folder::open_part(folder.into(), is_used)?;
         let name = script.source.stem().to_owned();
         let mut found = Found { scripts: vec![script], ..Found::default() };
+        follow_includes(&files, &mut found.scripts, &mut found.faults);
         follow_jumps(self, &files, &mut found.scripts, &mut found.faults);
         Ok(Project { is_lone: true, ..self.parse(Arc::new(files), &name, found) })
     }

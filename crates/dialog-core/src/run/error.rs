@@ -39,6 +39,12 @@ impl RunError {
                 "give a widget that calls itself a case in which it stops; where play need not come back, use a goto"
             },
             Fault::Function { .. } => "the game provides this function, so the fault may be the game's",
+            Fault::RanOut { is_in_tunnel: true } => "end the tunnel with `->->`",
+            Fault::RanOut { is_in_tunnel: false } => {
+                "divert somewhere, or end with `-> END`; if the choices can all be used up, add a fallback: `* -> somewhere`"
+            }
+            Fault::NoTunnel => "enter this knot as a tunnel, with `-> knot ->`, or leave it by a divert",
+            Fault::TooManyOptions => "look for a loop that offers choices and never stops",
             Fault::MenuInInit => "move this to a passage that `StoryInit` and `onload` passages do not run",
         })
     }
@@ -121,6 +127,18 @@ pub enum Fault {
         /// What it said, or what was wrong with it.
         reason: String,
     },
+    /// Play came to a place after which nothing is written, with no option to offer.
+    #[error("the story ran out of content")]
+    RanOut {
+        /// Whether a call was waiting for it to return.
+        is_in_tunnel: bool,
+    },
+    /// A tunnel ended that was never entered.
+    #[error("there is no tunnel to return from")]
+    NoTunnel,
+    /// More than [`limits::CALL_DEPTH`] groups of options are waiting to be shown.
+    #[error("more than {} groups of options are waiting to be shown", limits::CALL_DEPTH)]
+    TooManyOptions,
     /// `StoryInit` or an `onload` passage reached a menu or an input through another node.
     #[error("a menu or input cannot be shown before the story starts, or while a save loads")]
     MenuInInit,
@@ -160,6 +178,12 @@ pub enum Refusal {
     /// The story has no such variable.
     #[error("the story has no variable `${0}`")]
     UnknownVariable(EcoString),
+    /// The node takes another number of arguments.
+    #[error("`{0}` takes {1} {noun}", noun = if *.1 == 1 { "argument" } else { "arguments" })]
+    Arguments(EcoString, usize),
+    /// The node is only ever given another type there.
+    #[error("`{0}` takes {1} there")]
+    WrongArgument(EcoString, Type),
     /// The snapshot is of another program.
     #[error("the snapshot is of another program; carry play over with a save")]
     OtherProgram,

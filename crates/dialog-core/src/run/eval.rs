@@ -99,8 +99,14 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 Instr::Builtin { function, args, .. } => {
                     self.with_args(args, |this, args| this.builtin(function, Args(args)))?
                 }
-                Instr::Host { name, args, returns } => {
-                    self.with_args(args, |this, args| this.ask_host(program.name(name), args, returns))?
+                Instr::Host { name, args, returns, is_optional } => {
+                    let name = program.name(name);
+                    let answer = self.with_args(args, |this, args| this.ask_host(name, args, returns))?;
+                    match answer {
+                        _ if is_optional => Value::List(answer.into_iter().collect()),
+                        Some(value) => value,
+                        None => return Err(function_fault(name, "the game has not provided it".into())),
+                    }
                 }
                 Instr::Done => break,
             };
@@ -123,19 +129,23 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         result
     }
 
-    fn ask_host(&mut self, name: &str, args: &[Value], returns: Type) -> Result<Value, Fault> {
+    /// Gives nothing if the game lacks the function.
+    fn ask_host(&mut self, name: &str, args: &[Value], returns: Type) -> Result<Option<Value>, Fault> {
+        if self.is_looking_ahead && self.functions.contains_key(name) {
+            return Err(function_fault(name, "it cannot be called ahead of its time".into()));
+        }
         let reason = match self.host.call(name, args).or_else(|| Some(self.functions.get(name)?(args))) {
             Some(Ok(value)) if !returns.accepts(&value) => {
                 format!("it should give {returns}, not {}", value.kind())
             }
             Some(Ok(value)) => match super::check_value(&value) {
-                Ok(()) => return Ok(value),
+                Ok(()) => return Ok(Some(value)),
                 Err(refusal) => refusal.to_string(),
             },
             Some(Err(reason)) => reason,
-            None => "the game has not provided it".into(),
+            None => return Ok(None),
         };
-        Err(Fault::Function { name: name.into(), reason })
+        Err(function_fault(name, reason))
     }
 
     #[inline]
@@ -215,7 +225,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 _ => {}
             }
         }
-        // One that is in no part is the id of a computed speaker.
+        // One that is in no part is the id of a computed speaker, or a tag.
         for arg in args.iter().skip(values.len()) {
             values.push(self.value(arg.code)?);
         }
@@ -224,6 +234,10 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         }
         Ok(values)
     }
+}
+
+fn function_fault(name: &str, reason: String) -> Fault {
+    Fault::Function { name: name.into(), reason }
 }
 
 fn of_type(kind: Type, value: Value) -> Result<Value, Fault> {

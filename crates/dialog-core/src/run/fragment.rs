@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     program::{OpId, Program},
     story::Glue,
-    text::{Color, Edges, StyledText},
+    text::{Color, Edges, Seam, StyledText},
     value::Value,
 };
 
@@ -39,6 +39,12 @@ pub(crate) struct Joined {
     pub fragments: Vec<(Fragment, bool)>,
     /// The glue that has been met since the last of them.
     pub glue: Option<Glue>,
+    /// The joints that have been met since then.
+    pub seam: Seam,
+    /// How many lines the breaks in its values make of it, once it is on screen. It is 0 if they have none.
+    pub rows: u32,
+    /// Which of those is on screen.
+    pub row: u32,
 }
 
 impl Fragment {
@@ -63,7 +69,8 @@ impl Joined {
     }
 
     pub(crate) fn push(&mut self, fragment: Fragment) {
-        let has_space = self.glue.take().is_some_and(|glue| glue.space);
+        let has_space = self.glue.take().is_some_and(|glue| glue.space) || self.seam.has_space;
+        self.seam = Seam::default();
         self.fragments.push((fragment, has_space));
     }
 
@@ -73,8 +80,17 @@ impl Joined {
         glue.resumes |= more.resumes;
     }
 
+    /// Whether anything since its last fragment would join another to it.
+    pub(super) fn is_open(&self) -> bool {
+        self.glue.is_some() || self.seam.joins()
+    }
+
     /// Whether the line at an op would be a part of this one.
     pub(super) fn takes(&self, program: &Program, line: OpId) -> bool {
+        if self.seam.joins() {
+            let speakers = self.speaker(program).zip(program.speaker_of(line));
+            return speakers.is_none_or(|(own, next)| own == next);
+        }
         let Some(glue) = self.glue else { return false };
         let last = self.fragments.last().and_then(|(fragment, _)| fragment.speaker(program));
         glue.joins(self.speaker(program), last, program.speaker_of(line))

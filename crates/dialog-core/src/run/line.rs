@@ -15,7 +15,7 @@ use crate::{
         tables::{Details, Extent, SpeakerEntry},
     },
     text::{Color, Edges, StyledText},
-    value::Value,
+    value::{Quotation, Reader, Value},
 };
 
 /// A line with its values, drawn on request in the runner's language. It prints as `Name: text`.
@@ -133,7 +133,12 @@ impl<'a> Line<'a> {
             whole.append(next);
             space = edges.after;
         }
-        whole
+        if joined.rows == 0 {
+            return whole;
+        }
+        // A translation may have more line breaks than its source, and then the last row has the rest.
+        let row = whole.text.splitn(joined.rows as usize, '\n').nth(joined.row as usize);
+        StyledText::plain(row.unwrap_or_default().trim())
     }
 
     /// The space at the ends of one fragment.
@@ -176,7 +181,8 @@ impl<'a> Line<'a> {
                     return Some(language.translate(program.tables.str(speaker.name)).into());
                 }
                 let mut name = String::new();
-                args.last()?.show(language, language.locale(), &mut name);
+                let translate = |quotation: &Quotation| self.runner.translate(quotation);
+                args.last()?.show(Reader { language, translate: &translate }, language.locale(), &mut name);
                 Some(name.into())
             }
             Content::Frozen(frozen) => frozen.name.as_deref().map(Into::into),
@@ -197,10 +203,10 @@ impl<'a> Line<'a> {
     pub fn tags(&self) -> Vec<&'a str> {
         let program = &self.runner.program;
         match self.content {
-            Content::Live(op, _) => {
-                let tags = program.text_of(op).map(|text| program.tables.details(text).tags);
-                program.tables.tags(tags.unwrap_or_default()).collect()
+            Content::Live(op, args) => {
+                program.text_of(op).map_or(Vec::new(), |text| tags(program, text, args).collect())
             }
+            Content::Joined(joined) if joined.row > 0 => Vec::new(),
             Content::Frozen(frozen) => frozen.tags.iter().map(|tag| tag.as_str()).collect(),
             Content::Joined(joined) => joined
                 .fragments
@@ -295,6 +301,18 @@ impl<'a> Line<'a> {
         let tag = pick(program.tables.details(program.text_of(op)?));
         (tag.len > 0).then(|| program.tables.str(tag))
     }
+}
+
+/// The tags of a text: those that are written out, and then those among its values.
+pub(super) fn tags<'a>(
+    program: &'a Program,
+    text: TextId,
+    args: &'a [Value],
+) -> impl Iterator<Item = &'a str> {
+    let details = program.tables.details(text);
+    let computed = details.args.len.saturating_sub(details.computed_tags) as usize..details.args.len as usize;
+    let computed = args.get(computed).unwrap_or_default().iter().filter_map(Value::as_text);
+    program.tables.tags(details.tags).chain(computed.map(str::trim).filter(|tag| !tag.is_empty()))
 }
 
 /// The id of a line's computed speaker, which is the last of its text's own values. An empty one is narration.

@@ -26,7 +26,7 @@ pub(super) fn member(whole: &Value, key: &Value, from_one: bool) -> Result<Optio
         Value::List(list) => list.get(position(key, from_one, list.len())?).cloned(),
         Value::Text(text) if wants_length => Some((text.chars().count() as f64).into()),
         Value::Text(text) => text.chars().nth(position(key, from_one, text.chars().count())?).map(letter),
-        Value::Bool(_) | Value::Number(_) => {
+        Value::Bool(_) | Value::Number(_) | Value::Float(_) | Value::Flags(_) => {
             return Err(wrong_type(if key.as_text().is_some() { Type::Record } else { Type::List }, whole));
         }
     })
@@ -138,7 +138,9 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             Value::List(list) => {
                 list.change_item(position(key, path.from_one, list.len())?, change_inner).transpose()?;
             }
-            Value::Bool(_) | Value::Number(_) | Value::Text(_) => return Err(wrong_type(Type::List, whole)),
+            Value::Bool(_) | Value::Number(_) | Value::Float(_) | Value::Flags(_) | Value::Text(_) => {
+                return Err(wrong_type(Type::List, whole));
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The one interpreter. The host pulls events from it; it reads no clock, file or system randomness.
 
+mod calls;
 mod error;
 mod eval;
 mod event;
@@ -12,11 +13,14 @@ mod members;
 mod operands;
 mod operators;
 mod owned;
+mod quotes;
 mod start;
 pub(crate) mod state;
 mod step;
+pub(crate) mod threads;
 mod upcoming;
 mod variables;
+mod watch;
 mod wording;
 
 use std::{collections::VecDeque, fmt, sync::Arc};
@@ -24,12 +28,14 @@ use std::{collections::VecDeque, fmt, sync::Arc};
 use ecow::EcoString;
 
 pub use self::{
+    calls::{CallError, Evaluation},
     error::{Fault, Refusal, RunError},
     event::{Command, Event, Menu, MenuOption, Prompt},
     host::Host,
     line::{KeptLine, Line},
     owned::{OwnedCommand, OwnedEvent, OwnedLine, OwnedNode, OwnedOption},
     state::{Change, Frame, ScriptId, State},
+    threads::Stack,
     upcoming::Upcoming,
 };
 pub(crate) use self::{line::Kept, variables::check_value};
@@ -61,6 +67,7 @@ pub struct Runner {
     language: Language,
     translations: Arc<Translations>,
     functions: Functions,
+    watchers: Vec<watch::Watcher>,
     work: Work,
     /// The commands of `StoryInit` or an `onload` node that the host has yet to be given.
     pub(crate) opening: VecDeque<(CommandId, Vec<Value>)>,
@@ -112,7 +119,11 @@ impl Runner {
         if (ONE && has_left_line) || !matches!(cursor.status, Status::Ready) {
             return Ok(None);
         }
-        self.machine(host).run_ops::<ONE>().map_err(|fault| self.fail(fault))
+        let command = self.machine(host).run_ops::<ONE>().map_err(|fault| self.fail(fault));
+        if !self.watchers.is_empty() {
+            self.tell_watchers();
+        }
+        command
     }
 
     /// The line, menu or prompt that the current script waits on, or its end. Between those there is none.
@@ -159,11 +170,8 @@ impl Runner {
             let own = cursor.frame.own_op();
             cursor.frame.home = (self.program.node_of(own) != self.program.node_of(op)).then_some(own);
         }
-        cursor.frame.recall(&kept);
-        cursor.frame.at = choice.body;
-        if choice.once {
-            *self.state.store.marks.get_mut(op.index()) = 1;
-        }
+        cursor.take_up_offerer(index);
+        self.state.enter_option(&self.program, op, &kept);
         Ok(())
     }
 
@@ -256,7 +264,7 @@ impl Runner {
     #[inline]
     pub(crate) fn machine<'r, H: Host + ?Sized>(&'r mut self, host: &'r mut H) -> Machine<'r, H> {
         let Self { program, state, persistent, work, functions, .. } = self;
-        Machine { program, state, persistent, held: None, work, functions, host }
+        Machine { program, state, persistent, held: None, work, functions, is_looking_ahead: false, host }
     }
 
     #[inline]

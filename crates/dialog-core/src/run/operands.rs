@@ -84,6 +84,6 @@ pub(super) fn within_limits(value: &Value) -> Result<(), Fault> {
     match value {
         Value::Text(text) => room_for_text(text.len()),
         Value::List(_) | Value::Record(_) => room_for(value.size(), value.depth()),
-        Value::Bool(_) | Value::Number(_) => Ok(()),
+        Value::Bool(_) | Value::Number(_) | Value::Float(_) | Value::Flags(_) => Ok(()),
     }
 }

@@ -80,7 +80,7 @@ pub(super) fn of_numbers(operator: Operator, left: f64, right: f64) -> Result<Va
 
 /// Whether a comparison holds for two values in this order.
 #[inline]
-fn holds(comparison: Operator, order: Ordering) -> bool {
+pub(super) fn holds(comparison: Operator, order: Ordering) -> bool {
     match order {
         Ordering::Less => matches!(comparison, Operator::Less | Operator::LessOrEqual | Operator::NotEqual),
         Ordering::Equal => {

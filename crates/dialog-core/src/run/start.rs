@@ -36,6 +36,7 @@ impl Runner {
             translations: Arc::new(Translations::new(&program, &language)),
             language,
             functions: Functions::default(),
+            watchers: Vec::new(),
             work: Work::default(),
             opening: VecDeque::new(),
             program,
@@ -125,6 +126,7 @@ impl Runner {
         }
         held.callers.push(held.frame);
         self.state.cursor.callers = held.callers;
+        self.state.cursor.threads = held.threads;
         Ok(())
     }
 

@@ -5,12 +5,16 @@ use std::{collections::BTreeMap, sync::Arc};
 use ecow::{EcoString, EcoVec};
 use serde::{Deserialize, Serialize};
 
-use super::fragment::{Fragment, Joined};
+use super::{
+    fragment::{Fragment, Joined},
+    threads::{Stack, Threads},
+};
 use crate::{
     names::composed,
     program::{NodeId, OpId, Program, ProgramId, VariableId},
     sparse_vec::SparseVec,
     story::Glue,
+    text::Seam,
     value::Value,
 };
 
@@ -73,6 +77,7 @@ pub(crate) struct Cursor {
     pub status: Status,
     /// The line that glue is joining. Once its last fragment is on screen, this is all of it.
     pub joined: Option<Arc<Joined>>,
+    pub threads: Option<Arc<Threads>>,
     /// Whether the next step gives the waiting line again, as it does after a load.
     pub repeats: bool,
 }
@@ -143,6 +148,22 @@ impl State {
             .filter(move |_| is_running)
     }
 
+    /// The other call stacks that the current script can go on from: those that began threads, and those whose
+    /// options are waiting.
+    pub fn set_aside(&self) -> impl Iterator<Item = &Stack> {
+        self.cursor.suspended().iter().chain(self.cursor.deferred())
+    }
+
+    /// Goes to the body of the option or link that an op offers.
+    pub(super) fn enter_option(&mut self, program: &Program, op: OpId, kept: &[(VariableId, Value)]) {
+        let Some(choice) = program.op(op).operands().choice.map(|id| program.choice(id)) else { return };
+        self.cursor.frame.recall(kept);
+        self.cursor.frame.at = choice.body;
+        if choice.once {
+            *self.store.marks.get_mut(op.index()) = 1;
+        }
+    }
+
     /// The passage on screen: the innermost node that is neither included nor a widget.
     pub(crate) fn on_screen(&self, program: &Program) -> Option<NodeId> {
         let mut nodes =
@@ -174,6 +195,11 @@ impl State {
     /// The glue that has been met since the last of them.
     pub fn held_glue(&self) -> Option<Glue> {
         self.cursor.joined.as_ref()?.glue
+    }
+
+    /// The joints that have been met since then.
+    pub fn held_seam(&self) -> Seam {
+        self.cursor.joined.as_ref().map(|joined| joined.seam).unwrap_or_default()
     }
 
     /// Each item that the player holds, by name, with its count.
@@ -229,6 +255,10 @@ impl Cursor {
     /// Goes past the line on screen, and says whether there was one.
     #[inline]
     pub(crate) fn leave_line(&mut self) -> bool {
+        if let Some(joined) = self.joined.as_mut().filter(|joined| joined.row + 1 < joined.rows) {
+            Arc::make_mut(joined).row += 1;
+            return true;
+        }
         match self.status {
             Status::Line(_) => self.pass(),
             Status::Unfinished => self.status = Status::Ready,

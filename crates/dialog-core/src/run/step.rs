@@ -48,6 +48,8 @@ pub(crate) struct Machine<'r, H: ?Sized> {
     pub held: Option<&'r SparseVec<Option<Value>>>,
     pub work: &'r mut Work,
     pub functions: &'r Functions,
+    /// Whether it plays on a copy of the state, and so must call none of those.
+    pub is_looking_ahead: bool,
     pub host: &'r mut H,
 }
 
@@ -55,7 +57,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
     /// Runs until the script waits or ends, or up to a command, which it returns. With `ONE`, it also stops
     /// after any op that is not in the middle of a menu.
     #[inline]
-    pub(super) fn run_ops<const ONE: bool>(&mut self) -> Result<Option<CommandId>, Fault> {
+    pub(crate) fn run_ops<const ONE: bool>(&mut self) -> Result<Option<CommandId>, Fault> {
         loop {
             let at = self.state.cursor.frame.at;
             self.work.silent_steps = self.work.silent_steps.saturating_add(1);
@@ -63,6 +65,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 self.watch_for_loop(at)?;
             }
             if self.state.cursor.joined.is_some() && self.must_show_held(at) {
+                self.count_rows();
                 return self.wait(Status::Unfinished);
             }
             self.host.trace(at);
@@ -86,6 +89,14 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     at.next()
                 }
                 Op::Break => at.next(),
+                Op::Joint(joint) => {
+                    self.add_joint(joint);
+                    at.next()
+                }
+                Op::Quote { variable, text } => {
+                    self.quote(variable, text)?;
+                    at.next()
+                }
                 Op::Gather => {
                     self.state.cursor.status = Status::Options(EcoVec::with_capacity(4));
                     at.next()
@@ -98,12 +109,18 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     }
                     at.next()
                 }
-                Op::Menu { after } => match std::mem::replace(&mut self.state.cursor.status, Status::Ready) {
-                    Status::Options(offers) if offers.iter().any(|it| it.enabled) => {
-                        return self.wait(Status::Options(offers));
+                Op::Menu { after, defers } => {
+                    match std::mem::replace(&mut self.state.cursor.status, Status::Ready) {
+                        Status::Options(offers) if defers => match self.defer(at, offers)? {
+                            Some(offers) => return self.wait(Status::Options(offers)),
+                            None => at.next(),
+                        },
+                        Status::Options(offers) if offers.iter().any(|it| it.enabled) => {
+                            return self.wait(Status::Options(offers));
+                        }
+                        _ => after,
                     }
-                    _ => after,
-                },
+                }
                 Op::Link { choice, after } => {
                     let link = self.offer(at, choice)?;
                     self.state.cursor.frame.links.extend(link);
@@ -138,6 +155,21 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 Op::Call { node } => self.push_frame(node, false)?,
                 Op::Include { node } => self.push_frame(node, true)?,
                 Op::Enter { way, name, .. } => self.enter_named(way, name)?,
+                Op::Divert { kind, node, counts } => self.divert(kind, node, counts)?,
+                Op::DivertTo { kind, name, .. } => {
+                    let name = self.value(name)?.into_words();
+                    self.divert(kind, self.place_named(&name)?, true)?
+                }
+                Op::Visit { node } => {
+                    self.enter(node);
+                    at.next()
+                }
+                Op::Land { to } => to,
+                Op::Stop(stop) => match self.stop(stop)? {
+                    Some(at) => at,
+                    None => return self.wait(self.state.cursor.status.clone()),
+                },
+                Op::EndTunnel => self.pop_frame().ok_or(Fault::NoTunnel)?,
                 Op::Items { give, code } => {
                     self.run(code)?;
                     self.change_items(give)?;
@@ -176,9 +208,8 @@ impl<H: Host + ?Sized> Machine<'_, H> {
     pub(crate) fn line_values(&mut self, op: Op) -> Result<Option<EcoVec<Value>>, Fault> {
         let (Op::Narrate { text } | Op::Say { text, .. }) = op else { return Ok(None) };
         let mut args = self.arguments(text)?;
-        if self.program.tables.details(text).may_be_empty
-            && super::wording::is_empty(self.program, text, &args)
-        {
+        if self.program.tables.details(text).may_be_empty && self.comes_out_empty(text, &args) {
+            self.pass_empty_line(text, &args);
             return Ok(None);
         }
         if let Op::Say { speaker, .. } = op {
@@ -274,14 +305,15 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         if name.is_empty() && way != Way::Goto {
             return Ok(self.state.cursor.frame.at.next());
         }
-        let node = self
-            .program
-            .place_named(&name)
-            .ok_or_else(|| Fault::UnknownNode(name.chars().take(100).collect()))?;
+        let node = self.place_named(&name)?;
         match way {
             Way::Goto => Ok(self.go_to(node)),
             Way::Call | Way::Include => self.push_frame(node, way == Way::Include),
         }
+    }
+
+    fn place_named(&self, name: &str) -> Result<NodeId, Fault> {
+        self.program.place_named(name).ok_or_else(|| Fault::UnknownNode(name.chars().take(100).collect()))
     }
 
     fn push_frame(&mut self, node: NodeId, included: bool) -> Result<OpId, Fault> {
@@ -301,7 +333,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
     }
 
     /// Goes back to the caller, if there is one, and returns where it goes on.
-    fn pop_frame(&mut self) -> Option<OpId> {
+    pub(super) fn pop_frame(&mut self) -> Option<OpId> {
         let cursor = &mut self.state.cursor;
         let left = std::mem::replace(&mut cursor.frame, cursor.callers.pop()?);
         if left.included {

@@ -68,13 +68,13 @@ pub(super) fn read(
 /// Holds a value from outside the story to the limits of those inside it.
 pub(crate) fn check_value(value: &Value) -> Result<(), Refusal> {
     match value {
-        Value::Number(number) if !number.is_finite() => Err(Refusal::NotFinite),
+        _ if value.as_number().is_some_and(|number| !number.is_finite()) => Err(Refusal::NotFinite),
         Value::Text(text) if text.len() > limits::STRING_BYTES => Err(Refusal::TextTooLong),
         Value::List(_) | Value::Record(_) if super::operands::within_limits(value).is_err() => {
             Err(Refusal::CollectionTooLarge)
         }
         Value::List(list) => list.iter().try_for_each(check_value),
         Value::Record(record) => record.iter().try_for_each(|(_, value)| check_value(value)),
-        Value::Bool(_) | Value::Number(_) | Value::Text(_) => Ok(()),
+        Value::Bool(_) | Value::Number(_) | Value::Float(_) | Value::Text(_) | Value::Flags(_) => Ok(()),
     }
 }

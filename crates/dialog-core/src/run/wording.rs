@@ -6,8 +6,8 @@ use super::Runner;
 use crate::{
     catalog::Language,
     program::{Program, TextId},
-    text::{Edges, Rendering, StyledText},
-    value::Value,
+    text::{Edges, Rendering, Spacing, StyledText},
+    value::{Quotation, Reader, Value},
 };
 
 /// A text with its values, not yet drawn.
@@ -31,34 +31,58 @@ impl<'a> Wording<'a> {
     }
 
     pub(super) fn styled(self) -> StyledText {
-        let Runner { program, language, translations, .. } = self.runner;
-        match translations.get(self.text) {
-            Some((parts, locale)) => Rendering { args: self.args, locale, language }
-                .render(parts, program.key(self.text).len() + 8),
-            None => as_written(program, language, self.text, self.args),
+        let program = &*self.runner.program;
+        let translate = |quotation: &Quotation| self.runner.translate(quotation);
+        let reader = Reader { language: &self.runner.language, translate: &translate };
+        match self.runner.translations.get(self.text) {
+            Some((parts, locale)) => {
+                Rendering { args: self.args, locale, reader, spacing: program.spacing(self.text) }
+                    .render(parts, program.key(self.text).len() + 8)
+            }
+            None => as_written(program, reader, self.text, self.args),
         }
     }
 
     /// The space at its ends. That is the script's, whatever the language.
     pub(super) fn edges(self) -> Edges {
         let Runner { program, language, .. } = self.runner;
-        Rendering { args: self.args, locale: program.language(), language }
+        let spacing = program.spacing(self.text);
+        Rendering { args: self.args, locale: program.language(), reader: Reader::of(language), spacing }
             .edges(program.tables.parts_of(self.text))
     }
 }
 
-fn as_written(program: &Program, language: &Language, text: TextId, args: &[Value]) -> StyledText {
+impl Runner {
+    /// A quotation in the reader's language, unless the story no longer has its text.
+    pub(super) fn translate(&self, quotation: &Quotation) -> Option<String> {
+        let text = self.translations.quoted(&quotation.key)?;
+        Some(Wording { runner: self, text, args: &quotation.args }.styled().text.trim().into())
+    }
+}
+
+fn as_written(program: &Program, reader: Reader<'_>, text: TextId, args: &[Value]) -> StyledText {
     let key = program.key(text);
     if program.tables.details(text).parts.len == 0 {
         return StyledText::plain(key);
     }
-    Rendering { args, locale: program.language(), language }
+    Rendering { args, locale: program.language(), reader, spacing: program.spacing(text) }
         .render(program.tables.parts_of(text), key.len() + 8)
 }
 
-/// Whether a text shows nothing with these values. That is judged in the source language, so that a change of
-/// language never changes which lines there are.
-pub(super) fn is_empty(program: &Program, text: TextId, args: &[Value]) -> bool {
-    static UNTRANSLATED: LazyLock<Language> = LazyLock::new(Language::default);
-    as_written(program, &UNTRANSLATED, text, args).text.is_empty()
+/// What play goes by, so that a change of language never changes which lines there are.
+static UNTRANSLATED: LazyLock<Language> = LazyLock::new(Language::default);
+
+/// A text in the source language.
+pub(super) fn untranslated(program: &Program, text: TextId, args: &[Value]) -> String {
+    as_written(program, Reader::of(&UNTRANSLATED), text, args).text
+}
+
+/// The same with all its space, and where the last of its parts that is not blank ends.
+pub(super) fn quoted(program: &Program, text: TextId, args: &[Value]) -> (String, usize) {
+    if program.tables.details(text).parts.len == 0 {
+        return (program.key(text).into(), program.key(text).len());
+    }
+    let reader = Reader::of(&UNTRANSLATED);
+    Rendering { args, locale: program.language(), reader, spacing: Spacing::Exact }
+        .quote(program.tables.parts_of(text))
 }

@@ -29,6 +29,8 @@ pub struct SavedLine {
     drawn: Arc<Frozen>,
     /// The fragments that are joined to it, each with whether a space stands before it.
     joined: Vec<(SavedFragment, bool)>,
+    /// Where line breaks split it: how many rows it has, and which of them this is.
+    rows: (u32, u32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,7 +43,7 @@ struct SavedFragment {
 impl SavedLine {
     fn new(mut fragments: impl Iterator<Item = (SavedFragment, bool)>) -> Self {
         let (SavedFragment { identity, drawn }, _) = fragments.next().unwrap_or_default();
-        Self { identity, drawn, joined: fragments.collect() }
+        Self { identity, drawn, joined: fragments.collect(), rows: (0, 0) }
     }
 
     fn fragments(&self) -> impl Iterator<Item = (SavedFragment, bool)> {
@@ -56,7 +58,9 @@ impl Runner {
         match &line.kept {
             _ if !self.owns(line) => SavedLine::default(),
             Kept::One(fragment) => SavedLine::new(std::iter::once((self.save_fragment(fragment), false))),
-            Kept::Joined(joined) => self.save_fragments(&joined.fragments),
+            Kept::Joined(joined) => {
+                SavedLine { rows: (joined.rows, joined.row), ..self.save_fragments(&joined.fragments) }
+            }
         }
     }
 
@@ -64,13 +68,14 @@ impl Runner {
     pub fn restore_line(&self, saved: &SavedLine) -> KeptLine {
         self.keep_fragments(
             saved.fragments().map(|(saved, has_space)| (self.restore_fragment(&saved), has_space)).collect(),
+            saved.rows,
         )
     }
 
     /// Finds one of the lines that were given to [`save_showing`](Self::save_showing), in today's words. Call it
     /// after the save is restored: a rewording that shows other values takes them from the game as it is now.
     pub fn restore_shown_line(&self, save: &Save, saved: &SavedLine) -> KeptLine {
-        self.keep_fragments(self.restore_shown_fragments(save, saved))
+        self.keep_fragments(self.restore_shown_fragments(save, saved), saved.rows)
     }
 
     pub(super) fn save_fragments(&self, fragments: &[(Fragment, bool)]) -> SavedLine {
@@ -91,11 +96,11 @@ impl Runner {
         fragments
     }
 
-    fn keep_fragments(&self, mut fragments: Vec<(Fragment, bool)>) -> KeptLine {
-        let is_alone = fragments.len() == 1;
+    fn keep_fragments(&self, mut fragments: Vec<(Fragment, bool)>, (rows, row): (u32, u32)) -> KeptLine {
+        let is_alone = fragments.len() == 1 && rows == 0;
         let kept = match fragments.pop_if(|_| is_alone) {
             Some((only, _)) => Kept::One(only),
-            None => Kept::Joined(Arc::new(Joined { fragments, glue: None })),
+            None => Kept::Joined(Arc::new(Joined { fragments, rows, row, ..Joined::default() })),
         };
         KeptLine { kept, program: self.program.id() }
     }
@@ -162,9 +167,9 @@ impl Save {
     /// A line that was stored with this save, with the names that `program` has for its node, speaker and voice.
     /// See [`name_in`](Self::name_in).
     pub fn renamed_line(&self, program: &Program, line: &SavedLine) -> SavedLine {
-        SavedLine::new(
-            line.fragments().map(|(saved, has_space)| (self.renamed_fragment(program, saved), has_space)),
-        )
+        let fragments =
+            line.fragments().map(|(saved, has_space)| (self.renamed_fragment(program, saved), has_space));
+        SavedLine { rows: line.rows, ..SavedLine::new(fragments) }
     }
 
     fn renamed_fragment(&self, program: &Program, mut saved: SavedFragment) -> SavedFragment {

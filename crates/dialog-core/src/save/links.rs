@@ -86,7 +86,7 @@ impl SavedOffer {
         if new.len() == lost.len() {
             found.extend(new.into_iter().zip(lost));
         }
-        let converted = |(id, value)| Some((id, super::convert(value, program.variable_info(id).kind)?));
+        let converted = |(id, value)| Some((id, super::convert(value, program, id)?));
         found.into_iter().filter_map(converted).collect()
     }
 
@@ -268,7 +268,7 @@ fn links_before(program: &Program, end: OpId, mut holds: impl FnMut(Code) -> boo
             Op::Unless { condition, to } if is_reached && !holds(condition) => to,
             // The end of a loop's round.
             Op::Jump { to } if to <= op => continue,
-            Op::Jump { to } | Op::Menu { after: to } | Op::Once { after: to } => to,
+            Op::Jump { to } | Op::Menu { after: to, .. } | Op::Once { after: to } => to,
             Op::Link { after, .. } => {
                 links.push(Passed { op, is_reached });
                 after
@@ -293,6 +293,14 @@ fn links_before(program: &Program, end: OpId, mut holds: impl FnMut(Code) -> boo
             | Op::Narrate { .. }
             | Op::Say { .. }
             | Op::Glue(_)
+            | Op::Joint(_)
+            | Op::Quote { .. }
+            | Op::Divert { .. }
+            | Op::DivertTo { .. }
+            | Op::Visit { .. }
+            | Op::Land { .. }
+            | Op::Stop(_)
+            | Op::EndTunnel
             | Op::Unglue
             | Op::Break
             | Op::Gather

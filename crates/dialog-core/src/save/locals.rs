@@ -46,7 +46,7 @@ pub(super) fn restore<'a>(
         };
         match owners.into_iter().flatten().find_map(|node| program.variable_in(Some(node), name)) {
             Some(id) => {
-                if let Some(value) = convert(value, program.variable_info(id).kind) {
+                if let Some(value) = convert(value, program, id) {
                     frame.set_local(id, value);
                 }
             }

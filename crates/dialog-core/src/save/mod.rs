@@ -19,6 +19,7 @@ mod restore;
 mod script;
 mod stack;
 mod stored;
+mod threads;
 mod version_1;
 
 use std::{collections::BTreeMap, fmt};
@@ -37,7 +38,7 @@ use self::{
     script::SavedScript,
 };
 use crate::{
-    program::{Scope, VariableId},
+    program::{Program, Scope, VariableId},
     run::{KeptLine, Refusal, Runner, ScriptId, check_value},
     value::{Type, Value},
 };
@@ -193,11 +194,16 @@ impl Runner {
     }
 }
 
-/// A saved value as a variable of this type can hold it, in case an edit has changed the type.
-fn convert(value: &Value, kind: Type) -> Option<Value> {
+/// A saved value as a variable can hold it, in case an edit has changed its type or its flags.
+fn convert(value: &Value, program: &Program, variable: VariableId) -> Option<Value> {
+    let kind = program.variable_info(variable).kind;
     let converted = match (value, kind) {
+        (Value::Flags(flags), Type::Any | Type::Flags) => program.renumbered(flags).into(),
+        (Value::Flags(_), _) => return None,
         _ if kind.accepts(value) => value.clone(),
-        (Value::Record(_), _) | (_, Type::Record | Type::Any) | (Value::List(_), Type::Number) => {
+        (Value::Record(_), _)
+        | (_, Type::Record | Type::Flags | Type::Any)
+        | (Value::List(_), Type::Number) => {
             return None;
         }
         (_, Type::List) if value.is_true() => vec![value.clone()].into(),

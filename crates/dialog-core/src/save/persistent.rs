@@ -38,7 +38,7 @@ impl Runner {
             let new_name =
                 || program.renamed(NameKind::Variable, name).filter(|&new| !values.contains_key(new));
             if let Some(variable) = kept(name).or_else(|| kept(new_name()?)) {
-                *self.persistent.get_mut(variable.id.index()) = super::convert(value, variable.kind);
+                *self.persistent.get_mut(variable.id.index()) = super::convert(value, program, variable.id);
             }
         }
     }

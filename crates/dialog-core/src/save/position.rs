@@ -66,7 +66,8 @@ fn spot_before(program: &Program, at: OpId) -> Spot {
         if fingerprint::is_one_of(step.fingerprint, &[Kind::Offer, Kind::Link]) && step.body == at {
             return Spot::Inside(number);
         }
-        let goes_straight_on = [Kind::Line, Kind::Input, Kind::Command, Kind::Call, Kind::Set, Kind::Items];
+        let goes_straight_on =
+            [Kind::Line, Kind::Input, Kind::Command, Kind::Call, Kind::Set, Kind::Items, Kind::Label];
         if fingerprint::is_one_of(step.fingerprint, &goes_straight_on) && step.after == at {
             return Spot::Past(number);
         }
@@ -81,7 +82,8 @@ fn spot_at(program: &Program, at: OpId) -> Spot {
     while at < program.end_of(node) {
         at = match program.op(at) {
             Op::Jump { to } if to > at && Kind::Structure.has(program.fingerprint(at)) => to,
-            Op::Gather | Op::Offer { .. } | Op::Glue(_) | Op::Unglue | Op::Break => at.next(),
+            Op::Gather | Op::Offer { .. } | Op::Glue(_) | Op::Unglue | Op::Break | Op::Joint(_) => at.next(),
+            Op::Visit { .. } if Kind::Structure.has(program.fingerprint(at)) => at.next(),
             Op::Unless { .. } | Op::Jump { .. } if program.start_of_menu(at) != at => at.next(),
             _ => break,
         };

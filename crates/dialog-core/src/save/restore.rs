@@ -63,6 +63,7 @@ impl Runner {
 
         let mut state = State { store: loaded.state.store.clone(), script: save.current, ..State::default() };
         let persistent = loaded.persistent.clone();
+        let is_unedited = save.memory.node_list == program.node_list();
         let commands = std::mem::take(&mut loaded.opening);
         for (id, script) in &save.scripts {
             let (cursor, script_fit) = script.restore(save, &*fitter, &mut loaded, is_converted)?;
@@ -72,7 +73,7 @@ impl Runner {
             }
             // Play is inside these nodes, whatever they were called when it entered them.
             for frame in cursor.callers.iter().chain([&cursor.frame]) {
-                if frame.included && program.tables.includes_share_visit {
+                if is_unedited || (frame.included && program.tables.includes_share_visit) {
                     continue;
                 }
                 let visits = state.store.visits.get_mut(program.node_of(frame.at).index());
@@ -164,7 +165,7 @@ fn variables(save: &Save, program: &Program) -> Vec<(VariableId, Value)> {
     for (name, value) in &save.variables {
         let new_name = save.name_in(program, NameKind::Variable, name);
         let Some(id) = program.variable(new_name) else { continue };
-        let Some(value) = convert(value, program.variable_info(id).kind) else { continue };
+        let Some(value) = convert(value, program, id) else { continue };
         if new_name == name {
             kept.push((id, value));
         } else {

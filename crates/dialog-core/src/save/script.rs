@@ -12,7 +12,7 @@ use super::{
     links::SavedOffer,
     locals,
     memory::Recorder,
-    stack,
+    stack, threads,
 };
 use crate::{
     program::{Op, OpId, Program},
@@ -22,6 +22,7 @@ use crate::{
         state::{Cursor, Frame, Offer, Status},
     },
     story::Glue,
+    text::{Seam, Spacing},
     value::Value,
 };
 
@@ -35,6 +36,14 @@ pub(super) struct SavedScript {
     menu: u32,
     /// The start of a joined line, and the glue that joins the next fragment to it.
     held: Option<(SavedLine, Option<Glue>)>,
+    /// The joints that stand beside that glue.
+    seam: Seam,
+    /// Which row is on screen, of a line that has several.
+    row: u32,
+    /// The stacks that began threads.
+    pub suspended: Vec<SavedScript>,
+    /// Those whose options are waiting, each as if it waited at its menu.
+    pub deferred: Vec<SavedScript>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,7 +66,8 @@ impl SavedScript {
             Status::Line(args) => Waiting::Line(args.clone()),
             Status::Options(offers) => {
                 menu = recorder.program.fingerprint(cursor.frame.at);
-                Waiting::Options(SavedOffer::all(recorder, offers))
+                let of_others: usize = cursor.deferred().iter().map(|stack| stack.offers.len()).sum();
+                Waiting::Options(SavedOffer::all(recorder, offers.get(of_others..).unwrap_or_default()))
             }
             Status::Links => Waiting::Links,
             Status::Input(prompt, default) => Waiting::Input(prompt.clone(), default.clone()),
@@ -71,12 +81,33 @@ impl SavedScript {
         let held = held.map(|joined| {
             (runner.save_fragments(cursor.held()), glue_after_held(&runner.program, cursor, joined))
         });
-        Self { frames, waiting, menu, held }
+        Self {
+            frames,
+            waiting,
+            menu,
+            held,
+            seam: seam_after_held(cursor),
+            row: cursor.joined.as_ref().map_or(0, |joined| joined.row),
+            suspended: threads::save(runner, recorder, cursor.suspended()),
+            deferred: threads::save(runner, recorder, cursor.deferred()),
+        }
     }
 
+    /// Its own frames, and those of the stacks that it has set aside.
+    pub(super) fn all_frames(&self) -> impl Iterator<Item = &SavedFrame> {
+        let set_aside = self.suspended.iter().chain(&self.deferred);
+        self.frames.iter().chain(set_aside.flat_map(|stack| &stack.frames))
+    }
+
+    pub(super) fn waits_for_option(&self) -> bool {
+        matches!(self.waiting, Waiting::Options(_))
+    }
+
+    /// Its own stack, without those that it has set aside.
+    ///
     /// `scratch` holds the restored variables, by which new links are judged. If an `onload` node has changed
     /// them, the save `is_converted`, and what was on screen is worked out again.
-    pub(super) fn restore(
+    pub(super) fn restore_stack(
         &self,
         save: &Save,
         fitter: &dyn Fitter,
@@ -116,14 +147,44 @@ impl SavedScript {
         // A menu of links has no op of its own: it is gone when its links are.
         let has_lost_menu = self.waiting == Waiting::Links && !frame.links.iter().any(|link| link.enabled);
         let is_exact = landing.is_exact() && !stack.is_guessed && !has_lost_menu;
-        let mut cursor = Cursor { frame, callers: stack.frames, status, joined: None, repeats: true };
+        let mut cursor = Cursor { frame, callers: stack.frames, status, repeats: true, ..Cursor::default() };
         if let Some((line, glue)) = &self.held {
             // If the rest of the sentence is gone, what follows it is no part of it.
             let glue = glue.filter(|_| landing.fate != Fate::Gone);
-            let joined = Joined { fragments: scratch.restore_shown_fragments(save, line), glue };
+            let seam = if landing.fate == Fate::Gone { Seam::default() } else { self.seam };
+            let fragments = scratch.restore_shown_fragments(save, line);
+            let joined = Joined { fragments, glue, seam, ..Joined::default() };
             hold_again(&program, &mut cursor, joined, matches!(self.waiting, Waiting::Line(_)));
         }
+        if program.tables.has_glue {
+            split_into_rows(&mut cursor, self.row, scratch);
+        }
         Ok((cursor, if is_exact { Fit::Exact } else { Fit::Moved }))
+    }
+}
+
+/// Shows the saved row of a line whose values have line breaks in them.
+fn split_into_rows(cursor: &mut Cursor, row: u32, scratch: &mut Runner) {
+    let Status::Line(args) = &cursor.status else { return };
+    let alone = || Joined {
+        fragments: vec![(Fragment::Live(cursor.frame.at, args.clone()), false)],
+        ..Joined::default()
+    };
+    scratch.state.cursor.joined = Some(cursor.joined.clone().unwrap_or_else(|| Arc::new(alone())));
+    scratch.machine(&mut ()).count_rows();
+    if let Some(mut joined) = scratch.state.cursor.joined.take().filter(|joined| joined.rows > 0) {
+        Arc::make_mut(&mut joined).row = row.min(joined.rows - 1);
+        cursor.joined = Some(joined);
+    }
+}
+
+/// The joints between the held fragments and what comes after them.
+fn seam_after_held(cursor: &Cursor) -> Seam {
+    let Some(joined) = &cursor.joined else { return Seam::default() };
+    match joined.fragments.get(cursor.held().len()) {
+        // `glue_after_held` joins the fragment on screen.
+        Some(_) => Seam::default(),
+        None => joined.seam,
     }
 }
 
@@ -137,7 +198,9 @@ fn hold_again(program: &Program, cursor: &mut Cursor, mut joined: Joined, ends_a
             .chain([&cursor.frame])
             .filter(|it| is_in_its_node(it))
             .all(|it| it.included);
-        program.op(op).is_line() && !is_included && !is_beside_glue(program, op)
+        // Joints can reach across diverts and calls, so the ops beside such a line say nothing.
+        let is_tidy = program.text_of(op).is_some_and(|text| program.spacing(text) == Spacing::Tidy);
+        program.op(op).is_line() && is_tidy && !is_included && !is_beside_glue(program, op)
     };
     let mut held = joined.fragments.iter().filter_map(|(fragment, _)| fragment.op());
     if (ends_at_cursor && is_whole_line(cursor.frame.at)) || held.any(is_whole_line) {

@@ -136,7 +136,8 @@ impl Builder<'_> {
             return Some(self.first_of_latest).filter(|&first| first < self.stack.frames.len());
         }
         let caller = program.node_of(call.op);
-        let is_now_a_goto = || program.node_ops(caller).any(|op| program.op(op) == Op::Goto { node: callee });
+        let goes_to_callee = |op: Op| op.is_goto() && op.target() == Some(callee);
+        let is_now_a_goto = || program.node_ops(caller).any(|op| goes_to_callee(program.op(op)));
         if caller == callee || is_now_a_goto() { self.stack.frames.len().checked_sub(1) } else { None }
     }
 
@@ -144,12 +145,11 @@ impl Builder<'_> {
     /// moved to `root`, which their old node calls, or the goto that led to it has become a call.
     fn new_call_to(&self, root: NodeId, saved: &SavedFrame) -> Option<OpId> {
         let program = self.program;
-        let calls_root =
-            |op: &OpId| matches!(program.op(*op), Op::Call { node } | Op::Include { node } if node == root);
+        let calls_root = |op: &OpId| program.op(*op).is_call() && program.op(*op).target() == Some(root);
         let old_node = self.fitter.node(saved.node()).filter(|&node| node != root);
         let mut call = old_node.and_then(|node| program.node_ops(node).find(calls_root));
         if call.is_none() && saved.was_jumped_to {
-            call = program.only_call(root);
+            call = program.only_call(root).filter(|&op| program.op(op).is_call());
         }
         let returns_to = self.stack.frames.last().map(|caller| caller.at);
         call.filter(|call| returns_to != Some(call.next()))
@@ -158,7 +158,7 @@ impl Builder<'_> {
     /// Does to the stack what play would have done at a goto, call or include.
     fn pass_through(&mut self, jump: OpId, saved: &SavedFrame, root: NodeId, links: &mut Gathered<'_>) {
         let op = self.program.op(jump);
-        if matches!(op, Op::Goto { .. }) {
+        if op.is_goto() {
             // A goto leaves any includes.
             while self.is_included {
                 self.is_included = self.stack.frames.pop().is_some_and(|includer| includer.included);

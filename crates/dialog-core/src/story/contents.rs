@@ -1,7 +1,8 @@
 //! What stands in each kind of statement.
 
 use super::{
-    Branch, Expr, ExprKind, Loop, Rounds, Selector, Statement, StatementKind, Target, Text, Variable,
+    Branch, Destination, Expr, ExprKind, Loop, Rounds, Selector, Statement, StatementKind, Target, Text,
+    Variable,
 };
 
 /// All that stands directly in a statement. What analyses a story asks here, so that it cannot miss a new kind.
@@ -26,6 +27,7 @@ impl Statement {
         match &self.kind {
             StatementKind::Line { text, .. } => Contents { texts: [Some(text), None], ..nothing },
             StatementKind::Menu { body }
+            | StatementKind::Offers { body, .. }
             | StatementKind::Once { body }
             | StatementKind::Silently { body } => Contents { bodies: [Some(body), None, None], ..nothing },
             StatementKind::Option(choice) | StatementKind::Link(choice) => Contents {
@@ -71,6 +73,19 @@ impl Statement {
                     ..nothing
                 },
             },
+            StatementKind::Quote(quote) => Contents {
+                texts: [Some(&quote.text), None],
+                variables: [Some(&quote.variable), None],
+                ..nothing
+            },
+            StatementKind::Divert(divert) => {
+                let any =
+                    Contents { args: &divert.args, variables: [divert.result.as_ref(), None], ..nothing };
+                match &divert.to {
+                    Destination::Named(target) => Contents { target: Some(target), ..any },
+                    Destination::Computed(name) => Contents { exprs: [Some(name), None], ..any },
+                }
+            }
             StatementKind::Jump(jump) => Contents { exprs: [Some(&jump.name), None], ..nothing },
             StatementKind::Widget(call) => {
                 Contents { target: Some(&call.target), args: &call.args, ..nothing }
@@ -78,6 +93,11 @@ impl Statement {
             StatementKind::Glue(_)
             | StatementKind::LeaveLoop
             | StatementKind::ContinueLoop
+            | StatementKind::Joint { .. }
+            | StatementKind::Label(_)
+            | StatementKind::Visit(_)
+            | StatementKind::Stop { .. }
+            | StatementKind::EndTunnel
             | StatementKind::Unglue
             | StatementKind::Break
             | StatementKind::Again
@@ -173,6 +193,7 @@ impl Statement {
         match &mut self.kind {
             StatementKind::Line { text, .. } => all.exprs.extend(text.expressions_mut()),
             StatementKind::Menu { body }
+            | StatementKind::Offers { body, .. }
             | StatementKind::Once { body }
             | StatementKind::Silently { body } => {
                 all.blocks.push(body);
@@ -221,9 +242,25 @@ impl Statement {
                     all.blocks.extend([start, body, step]);
                 }
             },
+            StatementKind::Quote(quote) => {
+                all.exprs.extend(quote.text.expressions_mut());
+                all.variables.push(&mut quote.variable);
+            }
+            StatementKind::Divert(divert) => {
+                if let Destination::Computed(name) = &mut divert.to {
+                    all.exprs.push(name);
+                }
+                all.exprs.extend(&mut divert.args);
+                all.variables.extend(&mut divert.result);
+            }
             StatementKind::Jump(jump) => all.exprs.push(&mut jump.name),
             StatementKind::Widget(call) => all.exprs.extend(&mut call.args),
             StatementKind::Glue(_)
+            | StatementKind::Joint { .. }
+            | StatementKind::Label(_)
+            | StatementKind::Visit(_)
+            | StatementKind::Stop { .. }
+            | StatementKind::EndTunnel
             | StatementKind::Unglue
             | StatementKind::Break
             | StatementKind::LeaveLoop

@@ -30,6 +30,11 @@ pub trait ScriptLanguage: Sync {
         scripts.iter().map(|script| self.parse(script)).collect()
     }
 
+    /// The files that have to be read with a script that is opened by itself, by their paths from that one's folder.
+    fn includes(&self, _script: &Source) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The language that a project's scripts are really in, where one of them can say so for all.
     fn dialect(&self, _scripts: &[&Source]) -> Option<&'static dyn ScriptLanguage> {
         None

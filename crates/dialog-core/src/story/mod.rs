@@ -4,6 +4,7 @@
 
 mod contents;
 mod declarations;
+mod divert;
 mod expr;
 mod key;
 mod language;
@@ -16,12 +17,13 @@ use serde::Serialize;
 
 pub use self::{
     declarations::{Character, Declarations, Saliency},
+    divert::{Destination, Divert, DivertKind, Label, Stop},
     expr::{Expr, ExprKind, Operator, PICK, Selector, VISITED, Variable},
     key::Key,
     language::{Completion, Facts, Mistake, Role, ScriptLanguage, Wanted},
     statement::{
-        Assignment, Branch, Choice, Glue, Input, Items, Jump, Loop, Order, Rounds, Statement, StatementKind,
-        Target, Way, WidgetCall,
+        Assignment, Branch, Choice, Glue, Input, Items, Jump, Loop, Order, Quote, Rounds, Statement,
+        StatementKind, Target, Way, WidgetCall,
     },
     text::{Argument, Tags, Text},
     text_builder::TextBuilder,
@@ -57,6 +59,43 @@ pub struct Story {
     /// The entries that `[url=term]` opens.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub glossary: Vec<Term>,
+    /// The game's functions that scripts declare, beside those of the [`Declarations`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<HostFunction>,
+    /// The lists that [`Flags`](crate::value::Flags) are drawn from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flag_lists: Vec<FlagList>,
+}
+
+/// A function that the game provides, and that can give a value of any type.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct HostFunction {
+    /// The name that expressions call it by.
+    pub name: EcoString,
+    /// Whether the game may lack it. A call then gives a list: of its result, or an empty one.
+    pub is_optional: bool,
+}
+
+/// A list of named, numbered flags.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FlagList {
+    /// Its name, and where that is written.
+    pub name: Located,
+    /// The name and number of each.
+    pub flags: Vec<(EcoString, i32)>,
+    /// Whether a player may see their names, so that translators have to.
+    pub is_shown: bool,
+}
+
+/// How a node's values are typed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Typing {
+    /// A variable keeps its type, and an operator needs the right ones.
+    #[default]
+    Strict,
+    /// A variable takes any value, anything can be tested, and an operator converts its sides to one type. Whole
+    /// numbers divide to a whole number, and any other is a [`Float`](crate::Value::Float).
+    Loose,
 }
 
 /// A text that stands outside any node, and its place.
@@ -97,6 +136,9 @@ pub struct Node {
     /// The locals that get a widget's arguments.
     #[serde(skip_serializing_if = "Parameters::is_empty")]
     pub parameters: Parameters,
+    /// How its values are typed.
+    #[serde(skip)]
+    pub typing: Typing,
     /// What it does.
     pub body: Vec<Statement>,
 }
@@ -148,8 +190,12 @@ pub enum NodeKind {
     Footer,
     /// A piece of script that takes arguments, and is called as a macro or in an expression.
     Widget,
-    /// What the compiler adds, to work out such things as `pick`. No [`Story`] that a language makes has one.
+    /// What the compiler or a language adds, to work out such things as `pick`.
     Hidden,
+    /// What the compiler adds for a [`Label`]. It has the label's name and visits, and leads to it.
+    Label,
+    /// A named part of a script that play flows through, such as an ink knot or stitch.
+    Knot,
 }
 
 impl NodeKind {
@@ -195,6 +241,7 @@ impl Node {
             source: source.clone(),
             span,
             parameters: Parameters::Named(Vec::new()),
+            typing: Typing::Strict,
             body: Vec::new(),
         }
     }
@@ -202,6 +249,11 @@ impl Node {
     /// The name of the node of the widget that scripts call `name`. A passage can thus have the widget's own name.
     pub fn widget_name(name: &str) -> EcoString {
         ecow::eco_format!("<<{}>>", composed(name))
+    }
+
+    /// The name of the hidden variable that carries the value which the node of this name leaves with.
+    pub(crate) fn result_name(node: &str) -> EcoString {
+        ecow::eco_format!("#{node}")
     }
 
     /// What scripts call it, if it is a widget.
@@ -232,6 +284,17 @@ impl Node {
         Located { text: self.name.clone(), source: self.source.clone(), span: self.span }
     }
 
+    /// Each of its labels, with where that is written.
+    pub fn labels(&self) -> Vec<(&Label, Span)> {
+        let mut labels = Vec::new();
+        self.walk(|statement| {
+            if let StatementKind::Label(label) = &statement.kind {
+                labels.push((label, statement.span));
+            }
+        });
+        labels
+    }
+
     /// Calls `visit` on every statement, in the order written.
     pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
         for statement in &self.body {
@@ -249,6 +312,8 @@ impl Story {
         self.includes_share_visit |= other.includes_share_visit;
         self.nodes.extend(other.nodes);
         self.glossary.extend(other.glossary);
+        self.functions.extend(other.functions);
+        self.flag_lists.extend(other.flag_lists);
     }
 
     /// The node of this name.

@@ -3,8 +3,8 @@
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Operator, Selector, Text, Variable};
-use crate::source::Span;
+use super::{Divert, Expr, Label, Operator, Selector, Stop, Text, Variable};
+use crate::{source::Span, text::Joint};
 
 /// One step of a node, and its place.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,11 +34,27 @@ pub enum StatementKind {
     Unglue,
     /// Ends the last line, unless glue has come since, so that no later glue can join it.
     Break,
+    /// Says how the line before it is joined to the line after.
+    Joint {
+        /// What stands between them.
+        joint: Joint,
+    },
+    /// Draws a text and adds it to a list, rather than show it. It is translated wherever it is shown later. The list
+    /// also takes any text, and the [numbers](Joint::number) of joints; the function `Typeset` makes one text of it.
+    Quote(Box<Quote>),
     /// Shows the options that its body offers, runs the one picked, and goes on.
     Menu {
         /// Only [`Option`](Self::Option)s, and [`If`](Self::If)s and [`Loop`](Self::Loop)s of those. A loop may also
         /// set variables.
         body: Vec<Statement>,
+    },
+    /// Offers the options of its body when play next [stops](Self::Stop), after any that are waiting already. Play
+    /// goes on after it once the body of the one picked has run.
+    Offers {
+        /// As that of a [`Menu`](Self::Menu). It may also hold what works out their values, and shows nothing.
+        body: Vec<Statement>,
+        /// With this, play stops here. Otherwise it goes straight on.
+        stop: Option<Stop>,
     },
     /// Offers an option in the [`Menu`](Self::Menu) around it.
     Option(Box<Choice>),
@@ -99,6 +115,19 @@ pub enum StatementKind {
     Include(Target),
     /// Goes to, calls or includes a node whose name is computed.
     Jump(Box<Jump>),
+    /// Goes to a node or a label, with arguments.
+    Divert(Box<Divert>),
+    /// Marks a place, and counts a visit to it.
+    Label(Label),
+    /// Counts a visit to a node, without going there.
+    Visit(Target),
+    /// Goes back to where the latest thread began. With none, it shows the options that are waiting.
+    Stop {
+        /// What happens if there are none.
+        stop: Stop,
+    },
+    /// Returns to the caller. It is a run-time error if there is none.
+    EndTunnel,
     /// Runs a widget as a part of this node.
     Widget(Box<WidgetCall>),
     /// Returns from a widget, which gives this value where it is called in an expression.
@@ -123,6 +152,15 @@ pub enum StatementKind {
         /// Its arguments. A bare word is a text literal.
         args: Vec<Expr>,
     },
+}
+
+/// A text, and the list that it is added to.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Quote {
+    /// Holds the list.
+    pub variable: Variable,
+    /// The text.
+    pub text: Text,
 }
 
 /// How two lines are joined. Glues with no line between them act as one.
@@ -167,6 +205,9 @@ pub struct Choice {
     pub needs: Option<Expr>,
     /// Whether it is hidden for good once picked.
     pub once: bool,
+    /// Among [`Offers`](StatementKind::Offers): whether it is never shown, and is picked when no other can be.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_fallback: bool,
     /// For a link: whether the other links are offered again after its body, unless that jumps.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stays: bool,
@@ -379,6 +420,16 @@ impl StatementKind {
             Self::Call(_) => Some(Way::Call),
             Self::Include(_) | Self::Widget(_) => Some(Way::Include),
             Self::Jump(jump) => Some(jump.way),
+            Self::Divert(divert) => Some(divert.kind.way()),
+            _ => None,
+        }
+    }
+
+    /// What names the node that it enters, if that is computed.
+    pub fn computed_name(&self) -> Option<&Expr> {
+        match self {
+            Self::Jump(jump) => Some(&jump.name),
+            Self::Divert(divert) if let super::Destination::Computed(name) = &divert.to => Some(name),
             _ => None,
         }
     }
@@ -400,7 +451,7 @@ impl StatementKind {
     pub fn is_jump(&self) -> bool {
         self.way() == Some(Way::Goto)
             || matches!(self, Self::Again | Self::Leave | Self::LeaveWith { .. } | Self::End)
-            || matches!(self, Self::LeaveLoop | Self::ContinueLoop)
+            || matches!(self, Self::LeaveLoop | Self::ContinueLoop | Self::Stop { .. } | Self::EndTunnel)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Expr, Key};
 use crate::{
     locale::Locale,
-    text::{Edges, Part},
+    text::{Edges, Part, Spacing},
     value::Value,
 };
 
@@ -22,6 +22,9 @@ pub struct Text {
     /// Whether it is left out of catalogs and never translated.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub verbatim: bool,
+    /// What becomes of the space in it and after it.
+    #[serde(skip)]
+    pub spacing: Spacing,
     /// Its markup and values. Without one, the key is shown as it is.
     #[serde(skip)]
     pub(crate) template: Option<Box<Template>>,
@@ -57,6 +60,8 @@ pub(crate) struct Template {
     pub args: Vec<Argument>,
     /// Whether the last argument is in no part, and gives the id of the speaker.
     pub has_speaker: bool,
+    /// How many of the last arguments are in no part, and give its tags.
+    pub computed_tags: u32,
 }
 
 impl Template {
@@ -150,7 +155,7 @@ impl Text {
     pub fn of_value(value: Expr) -> Self {
         let value = Argument::new(value);
         let key = value.name.clone();
-        let template = Template { parts: vec![Part::Value(0)], args: vec![value], has_speaker: false };
+        let template = Template { parts: vec![Part::Value(0)], args: vec![value], ..Template::default() };
         Self { verbatim: true, template: Some(Box::new(template)), ..Self::plain(key) }
     }
 
@@ -178,6 +183,14 @@ impl Text {
         let template = self.template_mut();
         template.args.push(Argument::named("@", id));
         template.has_speaker = true;
+    }
+
+    /// Adds a tag that an expression gives, after its others. An empty text is no tag. A text cannot have both this
+    /// and a [computed speaker](Self::compute_speaker).
+    pub fn compute_tag(&mut self, tag: Expr) {
+        let template = self.template_mut();
+        template.args.push(Argument::named("#", tag));
+        template.computed_tags += 1;
     }
 
     /// Whether an expression gives the id of who says it.

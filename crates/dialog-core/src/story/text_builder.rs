@@ -49,6 +49,11 @@ impl TextBuilder {
         }
     }
 
+    /// Adds words with all their spaces, for a text that has a [`Spacing`](crate::text::Spacing) of its own.
+    pub fn exact_words(&mut self, words: &str) {
+        self.template.parts.push(Part::Text(words.into()));
+    }
+
     /// Shows a value.
     pub fn value(&mut self, value: Argument) {
         let arg = self.add(value);

@@ -3,11 +3,13 @@
 mod edges;
 mod part;
 mod render;
+mod spacing;
 mod styled;
 
 pub use self::{
     edges::Edges,
     part::{Case, Mark, MarkKind},
+    spacing::{Joint, Seam, Spacing},
     styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText},
 };
 pub(crate) use self::{part::Part, render::Rendering};

@@ -1,23 +1,42 @@
 //! Puts values into a template. A value is only ever appended, so it cannot become markup.
 
-use super::{Case, Color, Mark, Part, Pause, Ruby, Run, Style, StyledText};
-use crate::{catalog::Language, locale::Locale, value::Value};
+use super::{Case, Color, Mark, Part, Pause, Ruby, Run, Spacing, Style, StyledText};
+use crate::{
+    locale::Locale,
+    value::{Reader, Value},
+};
 
 /// What a template is drawn with.
 pub(crate) struct Rendering<'a> {
     pub args: &'a [Value],
     /// The language of the template's own words, which decides its plurals and how its numbers are written.
     pub locale: &'a Locale,
-    /// The reader's language, for values marked with `_()`.
-    pub language: &'a Language,
+    /// Translates the values that are marked for it.
+    pub reader: Reader<'a>,
+    pub spacing: Spacing,
 }
 
 impl Rendering<'_> {
     pub(crate) fn render<'s>(
         &self,
-        mut parts: impl Iterator<Item = Part<&'s str>>,
+        parts: impl Iterator<Item = Part<&'s str>>,
         capacity: usize,
     ) -> StyledText {
+        let out = self.draw(parts, capacity);
+        if self.spacing == Spacing::Tidy {
+            out.finish()
+        } else {
+            StyledText::plain(self.spacing.apply(out.styled.text))
+        }
+    }
+
+    /// The words exactly as the parts give them, and where the last part that is not blank ends.
+    pub(crate) fn quote<'s>(&self, parts: impl Iterator<Item = Part<&'s str>>) -> (String, usize) {
+        let out = self.draw(parts, 0);
+        (out.styled.text, out.solid_end)
+    }
+
+    fn draw<'s>(&self, mut parts: impl Iterator<Item = Part<&'s str>>, capacity: usize) -> Output<'s> {
         let mut out =
             Output { styled: StyledText::plain(String::with_capacity(capacity)), ..Output::default() };
         let mut after_value = false;
@@ -25,6 +44,7 @@ impl Rendering<'_> {
             let start = out.styled.text.len();
             let mut skipped = 0;
             match part {
+                Part::Text(text) if self.spacing != Spacing::Tidy => out.styled.text.push_str(text),
                 Part::Text(text) => {
                     // A branch that shows nothing must not leave two spaces behind.
                     let spaced = out.styled.text.ends_with([' ', '\n']) && !after_value;
@@ -37,7 +57,7 @@ impl Rendering<'_> {
                 }
                 Part::Value(arg) => {
                     if let Some(value) = self.args.get(arg as usize) {
-                        value.show(self.language, self.locale, &mut out.styled.text);
+                        value.show(self.reader, self.locale, &mut out.styled.text);
                     }
                     after_value = true;
                 }
@@ -60,11 +80,14 @@ impl Rendering<'_> {
                 Part::If { .. } => {}
             }
             out.style_from(start);
+            if self.spacing == Spacing::Exact && !out.styled.text[start..].trim().is_empty() {
+                out.solid_end = out.styled.text.len();
+            }
             if skipped > 0 {
                 parts.nth(skipped as usize - 1);
             }
         }
-        out.finish()
+        out
     }
 
     fn is_of_case(&self, arg: u32, case: Case<&str>) -> bool {
@@ -86,6 +109,7 @@ struct Output<'s> {
     styled: StyledText,
     /// The marks in force, each with the offset at which it opened.
     open: Vec<(Mark<&'s str>, usize)>,
+    solid_end: usize,
 }
 
 impl Output<'_> {

@@ -1,13 +1,14 @@
 //! The translation of each text of a program, found and read once, so that drawing a line parses nothing.
 
 use ecow::EcoString;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{as_it_stands, keep_whole_line_styles};
 use crate::{
     catalog::{Catalog, Language},
     locale::Locale,
-    program::{Program, TextId, tables::Extent},
+    program::{Op, Program, TextId, tables::Extent},
     text::Part,
 };
 
@@ -19,6 +20,8 @@ pub(crate) struct Translations {
     parts: Vec<Part<Extent>>,
     /// The words of all the parts, end to end.
     words: String,
+    /// By key, the texts that are quoted into values.
+    quoted: HashMap<EcoString, TextId>,
     /// The reader's locale, and each wider one.
     locales: Vec<Locale>,
 }
@@ -40,7 +43,17 @@ impl Translations {
         bound.locales = language.chain().iter().map(|(locale, _)| locale.clone()).collect();
         bound.entries = vec![Entry::default(); program.tables.texts.len()];
         each_text(program, |text, node| bound.bind(program, language, text, node));
+        for &op in program.ops() {
+            if let Op::Quote { text, .. } = op {
+                bound.quoted.entry(program.key(text).into()).or_insert(text);
+            }
+        }
         bound
+    }
+
+    /// The text with this key that is quoted into values, if anything is translated.
+    pub(crate) fn quoted(&self, key: &str) -> Option<TextId> {
+        self.quoted.get(key).copied()
     }
 
     #[inline]

@@ -11,8 +11,8 @@ use crate::{
     messages::Message,
     program::Program,
     story::{Argument, Text},
-    text::{Case, Mark, Part, Rendering, StyledText},
-    value::Value,
+    text::{Case, Mark, Part, Rendering, Spacing, StyledText},
+    value::{Reader, Value},
 };
 
 /// Counts that between them take both sides of a condition and most plural forms.
@@ -115,8 +115,13 @@ impl Message<'_> {
         let readings =
             TRIAL_VALUES.iter().take(if branches { TRIAL_VALUES.len() } else { 1 }).map(|&value| {
                 let args = vec![Value::Number(value); args.len() + grammar.len()];
-                Rendering { args: &args, locale: language.locale(), language }
-                    .render(parts.iter().map(|part| part.map(|it| it.as_str())), wording.len())
+                Rendering {
+                    args: &args,
+                    locale: language.locale(),
+                    reader: Reader::of(language),
+                    spacing: Spacing::Tidy,
+                }
+                .render(parts.iter().map(|part| part.map(|it| it.as_str())), wording.len())
             });
         outline.longest = readings.max_by_key(|reading| reading.text.len()).unwrap_or_default();
         Ok(outline)

@@ -1,6 +1,7 @@
 //! What a variable or an expression holds.
 
 mod collections;
+mod flags;
 mod plain;
 mod words;
 
@@ -9,8 +10,10 @@ use std::fmt::{self, Write};
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::words::Quotation;
 pub use self::{
     collections::{List, Record},
+    flags::{Flag, Flags},
     plain::PlainValue,
     words::Words,
 };
@@ -35,6 +38,45 @@ pub enum Value {
     List(List),
     /// Values by name.
     Record(Record),
+    /// A number with 32 bits, which stays a float even when it is whole. Its [`Type`] is that of any number.
+    Float(#[serde(with = "tagged_float")] f32),
+    /// A set of named flags.
+    Flags(Flags),
+}
+
+/// Stores a float with a tag, which tells it from any other number.
+mod tagged_float {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    enum Stored {
+        Float(f32),
+    }
+
+    pub(super) fn serialize<S: Serializer>(float: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored::Float(*float).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+        let Stored::Float(float) = Stored::deserialize(deserializer)?;
+        Ok(float)
+    }
+}
+
+/// Who a value is shown to.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub language: &'a Language,
+    /// Gives a quotation in that language, if it has been translated.
+    pub translate: &'a dyn Fn(&Quotation) -> Option<String>,
+}
+
+impl<'a> Reader<'a> {
+    /// One who sees each quotation as it is written.
+    pub(crate) fn of(language: &'a Language) -> Self {
+        Self { language, translate: &|_| None }
+    }
 }
 
 // Each change after a rollback point copies some variables, most of them numbers and flags. With the other kinds out
@@ -48,6 +90,8 @@ impl Clone for Value {
                 Value::Text(words) => Value::Text(words.clone()),
                 Value::List(list) => Value::List(list.clone()),
                 Value::Record(record) => Value::Record(record.clone()),
+                Value::Float(float) => Value::Float(*float),
+                Value::Flags(flags) => Value::Flags(flags.clone()),
                 Value::Bool(_) | Value::Number(_) => value.clone(),
             }
         }
@@ -78,6 +122,9 @@ pub enum Type {
     Record,
     /// Any of the others. Which one is known only as the story plays.
     Any,
+    /// A set of named flags.
+    #[serde(skip_deserializing)]
+    Flags,
 }
 
 impl Type {
@@ -89,6 +136,7 @@ impl Type {
             Self::Text => Value::Text(Words::default()),
             Self::List => Value::List(List::default()),
             Self::Record => Value::Record(Record::default()),
+            Self::Flags => Value::Flags(Flags::default()),
         }
     }
 
@@ -108,6 +156,7 @@ impl fmt::Display for Type {
             Self::List => "a list",
             Self::Record => "a record",
             Self::Any => "any value",
+            Self::Flags => "items of a `LIST`",
         })
     }
 }
@@ -117,7 +166,8 @@ impl Value {
     pub fn kind(&self) -> Type {
         match self {
             Self::Bool(_) => Type::Bool,
-            Self::Number(_) => Type::Number,
+            Self::Number(_) | Self::Float(_) => Type::Number,
+            Self::Flags(_) => Type::Flags,
             Self::Text(_) => Type::Text,
             Self::List(_) => Type::List,
             Self::Record(_) => Type::Record,
@@ -132,12 +182,19 @@ impl Value {
             Self::Text(value) => !value.is_empty(),
             Self::List(list) => !list.is_empty(),
             Self::Record(record) => !record.is_empty(),
+            Self::Float(value) => *value != 0.0,
+            Self::Flags(flags) => !flags.is_empty(),
         }
     }
 
     /// The number, if it is one.
+    #[inline]
     pub fn as_number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Float(float) => Some(float.into()),
+            _ => None,
+        }
     }
 
     /// The text, if it is one.
@@ -155,10 +212,15 @@ impl Value {
         if let Self::Record(record) = self { Some(record) } else { None }
     }
 
+    /// The flags, if it is a set of those.
+    pub fn as_flags(&self) -> Option<&Flags> {
+        if let Self::Flags(flags) = self { Some(flags) } else { None }
+    }
+
     /// How much it counts toward [`COLLECTION_SIZE`](crate::limits::COLLECTION_SIZE) as an item of a list.
     pub fn size(&self) -> usize {
         match self {
-            Self::Bool(_) | Self::Number(_) => 1,
+            Self::Bool(_) | Self::Number(_) | Self::Float(_) | Self::Flags(_) => 1,
             Self::Text(text) => 1 + text.len() / 100,
             Self::List(list) => 1 + list.measure().size,
             Self::Record(record) => 1 + record.measure().size,
@@ -168,7 +230,7 @@ impl Value {
     /// How many collections stand inside one another in it.
     pub(crate) fn depth(&self) -> usize {
         match self {
-            Self::Bool(_) | Self::Number(_) | Self::Text(_) => 0,
+            Self::Bool(_) | Self::Number(_) | Self::Float(_) | Self::Text(_) | Self::Flags(_) => 0,
             Self::List(list) => 1 + list.measure().depth,
             Self::Record(record) => 1 + record.measure().depth,
         }
@@ -185,27 +247,35 @@ impl Value {
         }
     }
 
-    /// Appends the value as a reader of `language` sees it, among words that are in `locale`.
-    pub(crate) fn show(&self, language: &Language, locale: &Locale, out: &mut String) {
+    /// Appends the value as a reader sees it, among words that are in `locale`.
+    pub(crate) fn show(&self, reader: Reader<'_>, locale: &Locale, out: &mut String) {
         match self {
             Self::Text(words) => {
                 let mut done = 0;
-                for range in words.marks() {
-                    out.extend([&words[done..range.start], language.translate(&words[range.clone()])]);
-                    done = range.end;
+                for stretch in words.marks() {
+                    let written = &words[stretch.range.clone()];
+                    out.push_str(&words[done..stretch.range.start]);
+                    match &stretch.quotation {
+                        Some(quotation) => {
+                            out.push_str((reader.translate)(quotation).as_deref().unwrap_or(written))
+                        }
+                        None => out.push_str(reader.language.translate(written)),
+                    }
+                    done = stretch.range.end;
                 }
                 out.push_str(&words[done..]);
             }
-            Self::Number(number) if number.fract() != 0.0 => {
+            Self::Number(_) | Self::Float(_) if self.as_number().is_some_and(|it| it.fract() != 0.0) => {
                 out.push_str(&self.rounded().to_string().replace('.', &locale.decimal_sign()));
             }
+            Self::Flags(_) => Self::Text(self.clone().into_words()).show(reader, locale, out),
             Self::List(list) => {
                 for (index, item) in list.iter().enumerate() {
                     out.push_str(if index == 0 { "" } else { SEPARATOR });
-                    item.show(language, locale, out);
+                    item.show(reader, locale, out);
                 }
             }
-            Self::Bool(_) | Self::Number(_) | Self::Record(_) => {
+            Self::Bool(_) | Self::Number(_) | Self::Float(_) | Self::Record(_) => {
                 // Writing to a `String` cannot fail.
                 let _ = write!(out, "{self}");
             }
@@ -217,6 +287,10 @@ impl Value {
         match self {
             Self::Text(words) => words,
             Self::List(list) => list.join(&SEPARATOR.into()),
+            Self::Flags(flags) => {
+                let names = flags.as_slice().iter().map(|flag| Self::Text(Words::marked(&flag.name)));
+                names.collect::<List>().join(&SEPARATOR.into())
+            }
             other => Words::from(ecow::eco_format!("{}", other.rounded())),
         }
     }
@@ -248,6 +322,9 @@ impl fmt::Display for Value {
             // Integers print faster, and -0 prints as 0.
             Self::Number(value) if value == f64::from(value as i32) => (value as i32).fmt(f),
             Self::Number(value) => value.fmt(f),
+            // Adding 0 makes 0 of -0.
+            Self::Float(value) => (value + 0.0).fmt(f),
+            Self::Flags(_) => f.write_str(&self.printed()),
             Self::Text(ref value) => f.write_str(value),
             Self::List(ref list) => f.write_str(&list.join(&SEPARATOR.into())),
             Self::Record(ref record) => {
@@ -270,4 +347,4 @@ macro_rules! value_from {
 
 value_from!(bool => Bool, f64 => Number, i32 => Number, u32 => Number);
 value_from!(&str => Text, String => Text, EcoString => Text);
-value_from!(List => List, Vec<Value> => List, Record => Record);
+value_from!(List => List, Vec<Value> => List, Record => Record, Flags => Flags);

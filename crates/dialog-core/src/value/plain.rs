@@ -39,6 +39,10 @@ impl From<&Value> for PlainValue {
         match value {
             Value::Bool(value) => Self::Bool(*value),
             Value::Number(number) => Self::Number(*number),
+            Value::Float(float) => Self::Number((*float).into()),
+            Value::Flags(flags) => {
+                Self::List(flags.as_slice().iter().map(|it| Self::Text(it.name.clone())).collect())
+            }
             Value::Text(text) => Self::Text((**text).into()),
             Value::List(list) => Self::List(list.iter().map(Self::from).collect()),
             Value::Record(record) => {

@@ -47,7 +47,7 @@ impl Effects {
                 self.can_change = true;
                 self.can_differ |= varies(program, value);
             }
-            Op::Input { variable, .. } => {
+            Op::Input { variable, .. } | Op::Quote { variable, .. } => {
                 self.variables.insert(variable);
                 self.can_change = true;
                 self.can_differ = true;
@@ -64,14 +64,19 @@ impl Effects {
                 self.can_change |= !only_takes_time;
                 self.teleports |= name == TELEPORT;
             }
-            Op::Unless { condition: code, .. } | Op::Enter { name: code, .. } => {
-                self.can_differ |= varies(program, code)
-            }
+            Op::Unless { condition: code, .. }
+            | Op::Enter { name: code, .. }
+            | Op::DivertTo { name: code, .. } => self.can_differ |= varies(program, code),
             Op::Vary { order, .. } => self.can_differ |= order == Order::Random,
-            Op::Menu { .. } | Op::Link { .. } => self.can_differ = true,
+            Op::Menu { .. } | Op::Link { .. } | Op::Stop(_) => self.can_differ = true,
             Op::Narrate { .. }
             | Op::Say { .. }
             | Op::Glue(_)
+            | Op::Joint(_)
+            | Op::Divert { .. }
+            | Op::Visit { .. }
+            | Op::Land { .. }
+            | Op::EndTunnel
             | Op::Unglue
             | Op::Break
             | Op::Gather

@@ -175,14 +175,28 @@ fn own_effect(program: &Program, op: OpId, reader: &mut Reader) -> Effect {
             reader.code(args);
             Effect::default()
         }
-        Op::Enter { name, .. } => {
+        Op::Quote { variable, .. } => {
+            for code in program.shown_code(op) {
+                reader.code(code);
+            }
+            let slot = Slot::variable(variable);
+            let inputs = [&reader.reads[..], &[Read::whole(slot)]].concat();
+            Effect::writing(Write { slot, inputs, value: Written::Fresh })
+        }
+        Op::Enter { name, .. } | Op::DivertTo { name, .. } => {
             reader.code(name);
             Effect::testing(reader.reads.clone())
         }
         // These count a visit. `Analysis` lets a count of visits rise anywhere, so that is no write.
-        Op::Goto { .. } | Op::Call { .. } | Op::Include { .. } => Effect::default(),
+        Op::Goto { .. } | Op::Call { .. } | Op::Include { .. } | Op::Divert { .. } | Op::Visit { .. } => {
+            Effect::default()
+        }
+        // These change only which stacks are set aside, which a state's key holds too.
+        Op::Land { .. } | Op::Stop(_) | Op::EndTunnel => Effect::default(),
         // These change only the line that is being joined, which a state's key holds with its position.
-        Op::Narrate { .. } | Op::Say { .. } | Op::Glue(_) | Op::Unglue | Op::Break => Effect::default(),
+        Op::Narrate { .. } | Op::Say { .. } | Op::Glue(_) | Op::Unglue | Op::Break | Op::Joint(_) => {
+            Effect::default()
+        }
         Op::Gather | Op::Menu { .. } | Op::Jump { .. } | Op::Leave | Op::Rejoin | Op::End | Op::Return => {
             Effect::default()
         }

@@ -15,7 +15,7 @@
 use dialog_core::{
     Program, Type,
     names::composed,
-    program::{Change, Code, Edit, Function, Instr, Math, Query},
+    program::{Change, Code, Edit, FlagFunction, Function, Instr, Loose, Math, Query},
     story::Operator,
 };
 
@@ -320,7 +320,8 @@ impl<'p, 's> Reader<'p, 's> {
     }
 
     fn builtin(&mut self, function: Function, result: Term<'p>, args: &[Term<'p>]) -> Term<'p> {
-        if can_fail(function) || args.iter().any(|arg| arg.kind == Type::Any) {
+        let takes_anything = matches!(function, Function::Flags(FlagFunction::Replacing));
+        if can_fail(function) || (args.iter().any(|arg| arg.kind == Type::Any) && !takes_anything) {
             self.may_fail_by(result);
         }
         let bounds = args.iter().map(|arg| arg.bounds).reduce(Bounds::hull).unwrap_or(Bounds::ANY);
@@ -356,7 +357,20 @@ impl<'p, 's> Reader<'p, 's> {
                 result
             }
             Function::Items => self.count_item(result, &[]),
+            // A state's key holds the options that are waiting.
+            Function::Offered => Term { bounds: Bounds::COUNT, ..result },
+            Function::Loose(function) => {
+                let may_grow =
+                    matches!(function, Loose::Pow | Loose::Operate(Operator::Multiply | Operator::Divide));
+                self.multiplies_target |= result.has_target && may_grow;
+                result
+            }
             Function::Tags
+            | Function::Seed
+            | Function::Typeset
+            | Function::StartsGlued
+            | Function::EndsGlued
+            | Function::Flags(_)
             | Function::Range
             | Function::Math(_)
             | Function::Text(_)
@@ -407,8 +421,18 @@ fn can_fail(function: Function) -> bool {
         | Function::Has
         | Function::Count
         | Function::Items
+        | Function::Offered
+        | Function::Typeset
+        | Function::StartsGlued
+        | Function::EndsGlued
+        | Function::Flags(FlagFunction::Named | FlagFunction::Replacing)
         | Function::SavedVersion => false,
-        Function::Tags | Function::Range | Function::Text(_) => true,
+        Function::Tags
+        | Function::Range
+        | Function::Text(_)
+        | Function::Seed
+        | Function::Loose(_)
+        | Function::Flags(_) => true,
         Function::Math(function) => match function {
             Math::Sqrt | Math::Pow | Math::Exp | Math::Log => true,
             Math::Min

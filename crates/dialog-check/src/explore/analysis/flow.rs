@@ -3,7 +3,7 @@
 use dialog_core::{
     Program,
     program::{Instr, NodeId, Op, OpId},
-    story::Way,
+    story::{DivertKind, Way},
 };
 
 use crate::digraph::Digraph;
@@ -15,7 +15,7 @@ pub(crate) struct OpFlow {
     /// A vertex for each op, then one for each node's links. A link's body follows the end of the node, not the
     /// link, since what lies between them runs first. A call leads both into its node and past it.
     pub graph: Digraph,
-    /// By op: whether it can run while another node waits for it to return, or before the story starts.
+    /// By op: whether it can run while another node waits for it to return, while options wait, or before the story starts.
     pub is_called: Vec<bool>,
     /// By op: whether it can run more than once.
     pub repeats: Vec<bool>,
@@ -27,14 +27,22 @@ pub(crate) struct OpFlow {
     pub asks_previous: Vec<bool>,
     /// Whether any does.
     pub has_previous: bool,
+    /// Whether a tunnel can return to another place than where it was entered.
+    pub has_onward: bool,
 }
 
 impl OpFlow {
     pub(crate) fn new(program: &Program) -> Self {
         let nodes: Vec<_> = program.nodes().collect();
         let ops: Vec<_> = program.op_ids().collect();
-        let mut edges =
-            Edges { program, ops: Vec::new(), includes: Vec::new(), calls: Vec::new(), rejoins: Vec::new() };
+        let mut edges = Edges {
+            program,
+            ops: Vec::new(),
+            includes: Vec::new(),
+            calls: Vec::new(),
+            rejoins: Vec::new(),
+            with_options_waiting: Vec::new(),
+        };
         for &node in &nodes {
             edges.add_node(node);
         }
@@ -57,7 +65,9 @@ impl OpFlow {
 
         let called =
             program.init_nodes().iter().chain(edges.calls.iter().map(|&(_, to)| &nodes[to as usize]));
-        let mut is_called = graph.reach(called.map(|&node| vertex(program.entry(node))));
+        let entries =
+            called.map(|&node| program.entry(node)).chain(edges.with_options_waiting.iter().copied());
+        let mut is_called = graph.reach(entries.map(vertex));
         // A `goto` in an included node leaves the includer too, so what it leads to is not waited for.
         for &node in &nodes {
             if !includers.successors(node.index() as u32).is_empty() {
@@ -82,6 +92,7 @@ impl OpFlow {
             repeats,
             includers,
             hosts,
+            has_onward: program.ops().iter().any(|op| op.divert_kind() == Some(DivertKind::Onward)),
             has_previous: asks_previous.contains(&true),
             asks_previous,
         }
@@ -114,6 +125,8 @@ struct Edges<'p> {
     calls: Vec<(u32, u32)>,
     /// The ends of the links that stay.
     rejoins: Vec<OpId>,
+    /// The ops at which play may go on while options wait for it to stop.
+    with_options_waiting: Vec<OpId>,
 }
 
 impl Edges<'_> {
@@ -131,7 +144,24 @@ impl Edges<'_> {
                     continue;
                 }
                 Op::Offer { choice: option } => bodies.push(vertex(program.choice(option).body)),
-                Op::Menu { .. } => self.ops.extend(bodies.drain(..).map(|body| (from, body))),
+                Op::Menu { defers, .. } => {
+                    self.ops.extend(bodies.drain(..).map(|body| (from, body)));
+                    if defers && !matches!(program.op(op.next()), Op::Stop(_)) {
+                        self.with_options_waiting.push(op.next());
+                    } else if defers {
+                        self.ops.push((from, vertex(op.next())));
+                        continue;
+                    }
+                }
+                Op::Divert { kind, .. } | Op::DivertTo { kind, .. } if kind.way() == Way::Call => {
+                    self.calls.extend(
+                        program.targets(op).map(|called| (node.index() as u32, called.index() as u32)),
+                    );
+                    // A thread or a tunnel may come back with options that it has offered.
+                    if program.targets(op).any(|called| program.node_kind(called).is_place()) {
+                        self.with_options_waiting.push(op.next());
+                    }
+                }
                 Op::Rejoin => self.rejoins.push(op),
                 Op::Return => self.ops.push((from, links_of(node))),
                 Op::Call { .. } | Op::Enter { way: Way::Call, .. } => {
@@ -149,6 +179,14 @@ impl Edges<'_> {
                 Op::Narrate { .. }
                 | Op::Say { .. }
                 | Op::Glue(_)
+                | Op::Joint(_)
+                | Op::Quote { .. }
+                | Op::Divert { .. }
+                | Op::DivertTo { .. }
+                | Op::Visit { .. }
+                | Op::Land { .. }
+                | Op::Stop(_)
+                | Op::EndTunnel
                 | Op::Unglue
                 | Op::Break
                 | Op::Gather

@@ -133,7 +133,11 @@ impl<'p> Analysis<'p> {
         match self.program.variable_info(id).scope {
             Scope::Story => false,
             Scope::Persistent => true,
-            Scope::Local(node) => self.flow.is_included(node) || self.is_kept[id.index()],
+            Scope::Local(node) => {
+                // A tunnel that returns elsewhere may lead to any label of its caller.
+                let may_be_returned_to = self.flow.has_onward && self.program.outlasts_diverts(id);
+                self.flow.is_included(node) || self.is_kept[id.index()] || may_be_returned_to
+            }
         }
     }
 

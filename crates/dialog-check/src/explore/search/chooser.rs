@@ -6,7 +6,7 @@
 
 use dialog_core::{
     Host, Type, Value,
-    program::{OpId, Scope},
+    program::{Instr, OpId, Scope},
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -130,6 +130,12 @@ impl<'p> Chooser<'p> {
 
 impl Host for Chooser<'_> {
     fn call(&mut self, function: &str, _: &[Value]) -> Option<Result<Value, String>> {
+        let program = self.analysis.program;
+        let is_optional = |instr| matches!(instr, Instr::Host { name, is_optional: true, .. } if program.name(name) == function);
+        // First, play goes as it does in a game that leaves the function to the script.
+        if program.instrs(self.op).any(is_optional) && self.fork(2) == 0 {
+            return None;
+        }
         let value = self.unknown(*self.analysis.functions.get(function)?);
         self.steps.push(Step::Return(Box::new((function.into(), value.clone()))));
         Some(Ok(value))

@@ -9,7 +9,7 @@
 use dialog_core::{
     Event, Runner, Value,
     program::{NodeId, OpId, Scope, VariableId},
-    run::Change,
+    run::{Change, Frame, Stack},
 };
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -48,6 +48,7 @@ enum Tag {
     Kept,
     OwnNode,
     Previous,
+    SetAside,
 }
 
 #[derive(Default)]
@@ -69,7 +70,7 @@ impl Hasher {
         digest: &mut Digest,
     ) -> Key {
         let mut needs = Needs::default();
-        for frame in runner.state().frames() {
+        for frame in runner.state().frames().chain(runner.state().set_aside().flat_map(Stack::frames)) {
             needs = analysis.trie.join(needs, analysis.needs(frame.at()));
         }
         let analysis = &*analysis;
@@ -133,34 +134,16 @@ impl Hasher {
     fn write_position(&mut self, analysis: &Analysis, runner: &Runner) {
         self.position.clear();
         for frame in runner.state().frames() {
-            self.write(Tag::Frame, frame.at(), frame.is_included());
-            let program = analysis.program;
-            if frame.own_op() != frame.at() {
-                self.write_node(Tag::OwnNode, program.node_of(frame.own_op()));
+            self.write_frame(analysis, frame);
+        }
+        for stack in runner.state().set_aside() {
+            self.position.push(Tag::SetAside as u8);
+            for frame in stack.frames() {
+                self.write_frame(analysis, frame);
             }
-            if let Some(op) = frame.came_from()
-                && analysis.flow.has_previous
-                && analysis.flow.asks_previous[program.node_of(frame.own_op()).index()]
-            {
-                self.write_node(Tag::Previous, program.node_of(op));
-            }
-            for ((link, enabled), kept) in frame.links().zip(frame.kept_values()) {
-                self.write(Tag::Link, link, enabled);
+            for (op, kept) in stack.options() {
+                self.write(Tag::Option, op, false);
                 self.write_kept(analysis, kept);
-            }
-            for (id, value) in frame.locals() {
-                let slot = Slot::variable(*id);
-                let window = if analysis.is_lasting(slot) {
-                    analysis.overall(slot)
-                } else {
-                    analysis.trie.get(analysis.needs(frame.at()), slot)
-                };
-                if !window.is_none() {
-                    let hash = self.note_value(slot, value, window);
-                    self.position.push(Tag::Local as u8);
-                    self.position.extend(hash.to_le_bytes());
-                }
-                self.own_bytes += size_of_val(value) + bytes_of(value);
             }
         }
         match runner.current() {
@@ -182,6 +165,38 @@ impl Hasher {
         self.own_bytes += self.position.len() * 8;
     }
 
+    fn write_frame(&mut self, analysis: &Analysis, frame: &Frame) {
+        self.write(Tag::Frame, frame.at(), frame.is_included());
+        let program = analysis.program;
+        if frame.own_op() != frame.at() {
+            self.write_node(Tag::OwnNode, program.node_of(frame.own_op()));
+        }
+        if let Some(op) = frame.came_from()
+            && analysis.flow.has_previous
+            && analysis.flow.asks_previous[program.node_of(frame.own_op()).index()]
+        {
+            self.write_node(Tag::Previous, program.node_of(op));
+        }
+        for ((link, enabled), kept) in frame.links().zip(frame.kept_values()) {
+            self.write(Tag::Link, link, enabled);
+            self.write_kept(analysis, kept);
+        }
+        for (id, value) in frame.locals() {
+            let slot = Slot::variable(*id);
+            let window = if analysis.is_lasting(slot) {
+                analysis.overall(slot)
+            } else {
+                analysis.trie.get(analysis.needs(frame.at()), slot)
+            };
+            if !window.is_none() {
+                let hash = self.note_value(slot, value, window);
+                self.position.push(Tag::Local as u8);
+                self.position.extend(hash.to_le_bytes());
+            }
+            self.own_bytes += size_of_val(value) + bytes_of(value);
+        }
+    }
+
     /// Writes what decides where the held line ends: its glue and its speaker. Its fragments have been counted as
     /// reached already, so lines that differ only in those make one state.
     fn write_held_line(&mut self, runner: &Runner) {
@@ -196,6 +211,8 @@ impl Hasher {
             resumes.into(),
             ends_in_speech.into(),
         ]);
+        let seam = state.held_seam();
+        self.position.extend([seam.is_open.into(), seam.is_glued.into(), seam.silent_calls.min(255) as u8]);
         if let Some(speaker) = state.held_ops().find_map(|op| runner.program().op(op).operands().speaker) {
             self.position.extend((speaker.index() as u32).to_le_bytes());
         }

@@ -71,7 +71,7 @@ impl Samples {
         add(match kind {
             Type::Bool | Type::Any => true.into(),
             // Anything in one might be of a type that the game never gives.
-            Type::List | Type::Record => kind.blank(),
+            Type::List | Type::Record | Type::Flags => kind.blank(),
             Type::Number => 0.into(),
             Type::Text => "something else".into(),
         });

@@ -18,7 +18,7 @@ pub(super) fn hash(slot: Slot, value: &Value, window: Window) -> u128 {
         // No number has these bits, so a variable that holds either type tells them apart.
         Value::Bool(value) => u64::MAX - u64::from(*value),
         Value::Number(value) => window.clamp(*value).to_bits(),
-        Value::Text(_) | Value::List(_) | Value::Record(_) => {
+        Value::Text(_) | Value::List(_) | Value::Record(_) | Value::Float(_) | Value::Flags(_) => {
             return xxh3_128_with_seed(&whole_hash(value).to_le_bytes(), slot.0.into());
         }
     };
@@ -45,6 +45,17 @@ fn write(value: &Value, bytes: &mut Vec<u8>) {
         Value::Bool(value) => bytes.push((*value).into()),
         // Adding 0 makes one value of 0 and -0.
         Value::Number(number) => bytes.extend((number + 0.0).to_le_bytes()),
+        // Its type is that of any number, and no number has these first bytes.
+        Value::Float(float) => {
+            bytes.extend([[0xff; 4], [0xff; 4], (float + 0.0).to_le_bytes()].as_flattened())
+        }
+        Value::Flags(flags) => {
+            bytes.extend(flags.as_slice().len().to_le_bytes());
+            let names = flags.as_slice().iter().flat_map(|flag| [flag.list.clone(), flag.name.clone()]);
+            for name in names.chain(flags.lists()) {
+                write_text(&name, bytes);
+            }
+        }
         Value::Text(text) => write_text(text, bytes),
         Value::List(list) => {
             bytes.extend(list.len().to_le_bytes());
@@ -65,7 +76,8 @@ fn write(value: &Value, bytes: &mut Vec<u8>) {
 /// About how many bytes it takes, beyond those of a `Value`.
 pub(super) fn bytes_of(value: &Value) -> usize {
     match value {
-        Value::Bool(_) | Value::Number(_) => 0,
+        Value::Bool(_) | Value::Number(_) | Value::Float(_) => 0,
+        Value::Flags(flags) => 64 + size_of_val(flags.as_slice()),
         Value::Text(text) => text.len(),
         Value::List(_) | Value::Record(_) => 400 + value.size() * 64,
     }
@@ -80,7 +92,8 @@ pub(super) fn magnitude(value: &Value) -> f64 {
         other => magnitude(other),
     };
     match value {
-        Value::Bool(_) => 0.0,
+        Value::Bool(_) | Value::Flags(_) => 0.0,
+        Value::Float(float) => float.abs().into(),
         Value::Number(number) => number.abs(),
         Value::Text(_) => f64::INFINITY,
         Value::List(list) if list.iter().map(whole_hash).collect::<HashSet<_>>().len() < list.len() => {

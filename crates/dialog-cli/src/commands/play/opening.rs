@@ -144,12 +144,17 @@ pub(crate) fn find_node(program: &Program, name: &str) -> Result<NodeId, Failure
 }
 
 fn assignment(program: &Program, setting: &str) -> Result<(String, Value), Failure> {
-    named_value("--set", setting, |name| {
+    let (name, value) = named_value("--set", setting, |name| {
         let kind = program.variable(name).map(|id| program.variable_info(id).kind);
         kind.ok_or_else(|| {
             unknown("variable", name, program.variables().filter(|it| !it.is_hidden()).map(|it| it.name))
         })
-    })
+    })?;
+    // An ink list is written as in a script: `(Tools.rope, Tools.lamp)`.
+    let items = value.as_text().and_then(|text| text.trim().strip_prefix('(')?.strip_suffix(')'));
+    let flags = items.and_then(|items| program.flags(items.split(',').map(str::trim).filter(|it| !it.is_empty())));
+    let takes_flags = program.variable(&name).is_some_and(|id| program.variable_info(id).kind == Type::Any);
+    Ok((name, flags.filter(|_| takes_flags).map_or(value, Value::from)))
 }
 
 /// Reads `NAME=VALUE`, the value as the type that goes with the name.
@@ -173,7 +178,7 @@ fn named_value(
         Type::Record => from_json(text)
             .filter(|it| it.kind() == Type::Record)
             .ok_or_else(|| wrong("needs a record in JSON, such as `{\"hp\": 3}`"))?,
-        Type::Any => from_json(text).unwrap_or_else(|| text.into()),
+        Type::Flags | Type::Any => from_json(text).unwrap_or_else(|| text.into()),
     };
     Ok((name.into(), value))
 }

@@ -12,9 +12,11 @@ use crate::{
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &EcoString, args: &[Expr], span: Span) -> Option<Shape> {
-        let declared = self.names.declarations.functions.get(name).copied();
-        if let Some(builtin) = Builtin::named(name).filter(|builtin| !builtin.gives_way || declared.is_none())
-        {
+        let in_script = self.names.story.functions.iter().find(|function| function.name == *name);
+        let declared = self.names.declarations.functions.get(name).copied().or(in_script.map(|_| Type::Any));
+        if let Some(builtin) = Builtin::named(name).filter(|it| {
+            (!it.gives_way && in_script.is_none()) || it.meaning == Meaning::Visits || declared.is_none()
+        }) {
             return self.builtin(builtin, args, span);
         }
         for arg in args {
@@ -25,7 +27,9 @@ impl Checker<'_> {
             return None;
         };
         let name = self.string(name.clone());
-        self.push(Instr::Host { name, args: args.len() as u32, returns }, Shape::of(returns))
+        let is_optional = in_script.is_some_and(|function| function.is_optional);
+        let shape = if is_optional { Shape::list_of(Shape::of(returns)) } else { Shape::of(returns) };
+        self.push(Instr::Host { name, args: args.len() as u32, returns, is_optional }, shape)
     }
 
     fn builtin(&mut self, builtin: &Builtin, args: &[Expr], span: Span) -> Option<Shape> {

@@ -2,7 +2,7 @@
 //!
 //! A shape is `None` after a fault, which then causes no others, and while it is not known yet.
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 
 use super::{
     Checker,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     limits,
-    program::{Instr, NameId, VariableId, fingerprint::of_field},
+    program::{FlagFunction, Function, Instr, Loose, NameId, VariableId, fingerprint::of_field},
     source::Span,
     story::{Expr, ExprKind, Operator, Role, Variable},
     value::{Type, Value},
@@ -35,7 +35,8 @@ impl Checker<'_> {
     pub(super) fn condition(&mut self, expr: &Expr) {
         let Some(kind) = self.expr(expr, Role::Condition).map(|shape| shape.kind()) else { return };
         let help = match kind {
-            Type::Bool | Type::Number | Type::Any => return,
+            Type::Bool | Type::Number | Type::Flags | Type::Any => return,
+            _ if self.is_loose() => return,
             Type::Text => format!("to test for an empty text, write `{expr} isnot \"\"`"),
             Type::List => format!("to test for an empty list, write `{expr}.length gt 0`"),
             Type::Record => "test one of its fields".into(),
@@ -124,6 +125,22 @@ impl Checker<'_> {
         let instr = match value {
             Value::Bool(value) => Instr::Bool(*value),
             Value::Number(value) => Instr::Number(*value),
+            // The type of a number promises that loose operators need not convert it.
+            Value::Float(float) => {
+                self.checked.instrs.push(Instr::Number((*float).into()));
+                let function = Function::Loose(Loose::Float);
+                return self
+                    .push(Instr::Builtin { function, args: 1, returns: Type::Any }, Shape::of(Type::Any));
+            }
+            Value::Flags(flags) => {
+                let mut names = flags.lists();
+                names.extend(flags.as_slice().iter().map(|flag| eco_format!("{}.{}", flag.list, flag.name)));
+                for name in &names {
+                    self.literal(&name.clone().into(), span);
+                }
+                let function = Function::Flags(FlagFunction::Named);
+                Instr::Builtin { function, args: names.len() as u32, returns: Type::Any }
+            }
             Value::Text(text) => {
                 if text.len() > limits::STRING_BYTES {
                     self.error("too-large", span, "this text is longer than 1 MiB", "split it into lines");
@@ -235,7 +252,10 @@ impl Checker<'_> {
             left.shape = self.value(first);
         }
         for (operator, operand) in rest {
-            if operator.is_logical() && self.is_half_a_comparison(first, *operator, operand) {
+            if operator.is_logical()
+                && !self.is_loose()
+                && self.is_half_a_comparison(first, *operator, operand)
+            {
                 continue;
             }
             let span = left.span.to(operand.span);
@@ -254,6 +274,9 @@ impl Checker<'_> {
             return self.push(Instr::Truth, Shape::of(Type::Bool));
         }
         let right = Side { shape: self.value(right), span: right.span };
+        if self.is_loose() {
+            return self.loose_operation(left.shape, operator, right.shape);
+        }
         let result = self.result(&left, operator, &right)?;
         self.push(Instr::Binary { operator, returns: result.kind() }, result)
     }

@@ -16,7 +16,7 @@ use crate::{
     compile::resolve::{Names, Store},
     program::NodeId,
     source::Span,
-    story::{Expr, NodeKind, Operator, StatementKind},
+    story::{Expr, NodeKind, Operator, StatementKind, Typing},
     value::Type,
 };
 
@@ -70,7 +70,14 @@ pub(in crate::compile) fn possible_texts(
 ) -> Vec<Candidate> {
     let shape = Checker::new(names, variables, node).value(name);
     // The runner takes any value as it prints.
-    shape.map_or(Texts::ANY, |shape| shape.printed()).candidates()
+    let Some(shape) = shape else { return Texts::ANY.candidates() };
+    // A loose variable often holds 0 until it is given a place, and no number names one there.
+    let is_loose = names.written(node).typing == Typing::Loose && !shape.is_unknown();
+    if is_loose {
+        shape.text.map_or(Vec::new(), |texts| texts.candidates())
+    } else {
+        shape.printed().candidates()
+    }
 }
 
 /// A store is known by its position in `stores`.
@@ -212,6 +219,6 @@ fn is_whole(shape: &Shape) -> bool {
     match shape.kind() {
         Type::Bool | Type::Number => true,
         Type::Text => shape.printed().is_any(),
-        Type::List | Type::Record | Type::Any => shape.is_unknown(),
+        Type::List | Type::Record | Type::Flags | Type::Any => shape.is_unknown(),
     }
 }

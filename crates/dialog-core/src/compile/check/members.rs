@@ -106,6 +106,7 @@ impl Checker<'_> {
             }
             StatementKind::Set(assignment) => self.store_to_part(assignment),
             StatementKind::Evaluate { value } => self.change_by_method(value),
+            StatementKind::Quote(_) => Some((Vec::new(), Shape::list_of(Shape::of(Type::Text)))),
             // An input.
             _ => Some((Vec::new(), Shape::of(Type::Text))),
         }
@@ -119,7 +120,11 @@ impl Checker<'_> {
     }
 
     fn whole_value(&mut self, Assignment { variable, operator, value, .. }: &Assignment) -> Option<Shape> {
-        let Some(operator) = *operator else { return self.value(value) };
+        let Some(operator) = *operator else {
+            let shape = self.value(value);
+            self.keep_lists_of(variable, shape.as_ref());
+            return shape;
+        };
         let left = Side { shape: self.read(variable, Instr::Variable), span: variable.span };
         // A variable that is only ever added to takes the type of what is added.
         if left.shape.is_none() && operator == Operator::Add {

@@ -3,6 +3,7 @@
 mod calls;
 mod exprs;
 mod infer;
+mod loose;
 mod members;
 mod mistakes;
 mod shape;

@@ -78,7 +78,7 @@ impl Shape {
             Type::Text => Self::of_texts(Texts::ANY),
             Type::List => Self::list_of(Self::of(Type::Any)),
             Type::Record => Self::record_of(Fields { named: BTreeMap::new(), others: Self::of(Type::Any) }),
-            Type::Any => Self { is_unknown: true, ..nothing },
+            Type::Flags | Type::Any => Self { is_unknown: true, ..nothing },
         }
     }
 
@@ -145,6 +145,7 @@ impl Shape {
                 Type::Text => self.text.is_some(),
                 Type::List => self.list.is_some(),
                 Type::Record => self.record.is_some(),
+                Type::Flags => false,
                 Type::Any => true,
             }
     }
@@ -170,7 +171,7 @@ impl Shape {
             _ if !self.may_be(kind) => nothing,
             Type::Any => self.clone(),
             _ if self.is_unknown => Self::of(kind),
-            Type::Bool | Type::Number => Self::of(kind),
+            Type::Bool | Type::Number | Type::Flags => Self::of(kind),
             Type::Text => Self { text: self.text.clone(), ..nothing },
             Type::List => Self { list: self.list.clone(), ..nothing },
             Type::Record => Self { record: self.record.clone(), ..nothing },

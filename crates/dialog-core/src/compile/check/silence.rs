@@ -59,6 +59,8 @@ fn own_noise(statement: &Statement) -> Noise {
     match &statement.kind {
         StatementKind::Line { .. }
         | StatementKind::Menu { .. }
+        | StatementKind::Offers { .. }
+        | StatementKind::Stop { .. }
         | StatementKind::Option(_)
         | StatementKind::Link(_) => Noise::Shows,
         StatementKind::Jump(jump) if jump.way != Way::Goto => Noise::Shows,
@@ -66,8 +68,14 @@ fn own_noise(statement: &Statement) -> Noise {
         | StatementKind::Command { .. }
         | StatementKind::Goto(_)
         | StatementKind::Jump(_)
+        | StatementKind::Divert(_)
+        | StatementKind::EndTunnel
         | StatementKind::End => Noise::Acts,
         StatementKind::Glue(_)
+        | StatementKind::Joint { .. }
+        | StatementKind::Quote(_)
+        | StatementKind::Label(_)
+        | StatementKind::Visit(_)
         | StatementKind::Unglue
         | StatementKind::Break
         | StatementKind::Set(_)

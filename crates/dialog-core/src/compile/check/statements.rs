@@ -10,8 +10,8 @@ use crate::{
     program::{Code, Instr, NodeId},
     source::Span,
     story::{
-        Branch, Choice, Expr, Input, Items, Loop, Mistake, NodeKind, Rounds, Statement, StatementKind,
-        Target, Template, Text, Way,
+        Branch, Choice, Destination, DivertKind, Expr, Input, Items, Loop, Mistake, NodeKind, Rounds,
+        Statement, StatementKind, Target, Template, Text, Way,
     },
     text::{Case, Part},
     value::Type,
@@ -46,6 +46,19 @@ impl Checker<'_> {
                 self.text(text, span);
             }
             StatementKind::Menu { body } => self.menu(body, span),
+            StatementKind::Offers { body, .. } => {
+                self.forbid_if_silent("a menu", span);
+                self.nested(body, Self::deferred_option);
+            }
+            StatementKind::Quote(quote) => self.text(&quote.text, span),
+            StatementKind::Visit(target) => _ = self.target(target),
+            StatementKind::Divert(divert) => match &divert.to {
+                Destination::Named(target) => _ = self.target(target),
+                Destination::Computed(name) => {
+                    self.value(name);
+                    self.keep_operands(statement, start);
+                }
+            },
             StatementKind::Option(_) => self.menu(std::slice::from_ref(statement), span),
             StatementKind::Link(choice) => {
                 self.forbid_if_silent("a link", span);
@@ -112,6 +125,10 @@ impl Checker<'_> {
                 self.keep_operands(statement, start);
             }
             StatementKind::Glue(_)
+            | StatementKind::Joint { .. }
+            | StatementKind::Label(_)
+            | StatementKind::Stop { .. }
+            | StatementKind::EndTunnel
             | StatementKind::Unglue
             | StatementKind::Break
             | StatementKind::Again
@@ -175,6 +192,20 @@ impl Checker<'_> {
                 let help = "move this before the menu, or into an option";
                 self.error("syntax", statement.span, "a menu holds only options", help);
             }
+        }
+    }
+
+    fn deferred_option(&mut self, statement: &Statement) {
+        match &statement.kind {
+            StatementKind::If { branches } => self.branches(branches, Self::deferred_option),
+            StatementKind::Vary { alternatives, .. } => {
+                for alternative in alternatives {
+                    self.nested(alternative, Self::deferred_option);
+                }
+            }
+            StatementKind::Quote(_) => self.statement(statement),
+            StatementKind::Divert(divert) if divert.kind == DivertKind::Call => self.statement(statement),
+            _ => self.option(statement),
         }
     }
 

@@ -114,8 +114,12 @@ fn add_expr(hasher: &mut Hasher, expr: &Expr) {
             hasher.tag(Tag::Number as u8);
             hasher.number(*number);
         }
+        ExprKind::Literal(Value::Float(float)) => {
+            hasher.tag(Tag::Number as u8);
+            hasher.number((*float).into());
+        }
         ExprKind::Literal(Value::Text(text)) => add_text(hasher, Tag::Text, text),
-        ExprKind::Literal(value @ (Value::List(_) | Value::Record(_))) => {
+        ExprKind::Literal(value @ (Value::List(_) | Value::Record(_) | Value::Flags(_))) => {
             add_text(hasher, Tag::List, &value.to_string())
         }
         ExprKind::Phrase(text) => add_text(hasher, Tag::Text, text),

@@ -4,7 +4,7 @@ use super::{Emitter, LATER, fingerprints};
 use crate::{
     program::{ChoiceId, ChoiceInfo, Op, OpId, fingerprint::Kind, tables::Extent},
     source::Span,
-    story::{Choice, NodeKind, Statement, StatementKind},
+    story::{Choice, NodeKind, Statement, StatementKind, Stop},
 };
 
 /// Options whose bodies are emitted after their menu.
@@ -12,13 +12,27 @@ type Offered<'a> = Vec<(ChoiceId, &'a Choice, Span)>;
 
 impl<'a> Emitter<'a> {
     pub(super) fn menu(&mut self, options: &'a [Statement], span: Span) {
+        self.any_menu(options, false, None, span);
+    }
+
+    /// A menu whose options wait for play to stop, which it does here if there is a `stop`.
+    pub(super) fn deferred_menu(&mut self, options: &'a [Statement], stop: Option<Stop>, span: Span) {
+        self.any_menu(options, true, stop, span);
+    }
+
+    fn any_menu(&mut self, options: &'a [Statement], defers: bool, stop: Option<Stop>, span: Span) {
         let gather = self.op(Op::Gather, Kind::Gather as u32, span);
         let mut offered = Offered::new();
         self.options(options, &mut offered);
         let fingerprint = self.menu_fingerprint(gather, &offered);
-        let menu = self.op(Op::Menu { after: LATER }, fingerprint, span);
+        let menu = self.op(Op::Menu { after: LATER, defers }, fingerprint, span);
         let outer = self.menu.replace(gather);
         let mut exits = vec![menu];
+        match stop {
+            Some(stop) => _ = self.op(Op::Stop(stop), Kind::Structure as u32, span),
+            None if defers => exits.push(self.jump(span)),
+            None => {}
+        }
         for (id, choice, span) in offered {
             self.tables.choices[id.index()].body = self.here();
             self.block(&choice.body);
@@ -115,6 +129,7 @@ impl<'a> Emitter<'a> {
             label,
             needs,
             once: choice.once,
+            is_fallback: choice.is_fallback,
             stays: choice.stays,
             body: LATER,
             keeps,

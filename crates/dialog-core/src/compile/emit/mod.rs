@@ -1,11 +1,12 @@
 //! The last pass: lays a checked story out as the tables of a program.
 
+mod diverts;
 mod fingerprints;
 mod menus;
 mod statements;
 mod texts;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Names,
@@ -32,11 +33,16 @@ pub(super) struct Emitter<'a> {
     codes: Codes,
     tables: Tables,
     sources: Vec<Source>,
+    /// The position of the latest of those with each name.
+    files: HashMap<&'a str, u32>,
     languages: Vec<&'static dyn ScriptLanguage>,
     /// By id, and whether that is computed.
     speakers: HashMap<(&'a str, bool), SpeakerId>,
     node_sets: HashMap<Vec<NodeId>, NodeSetId>,
     commands: HashMap<&'a str, CommandId>,
+    /// The op of each label, by the label's node.
+    labels: HashMap<NodeId, OpId>,
+    nodes_with_labels: HashSet<NodeId>,
     /// The node being emitted, its language and its first option.
     node: NodeId,
     language: u8,
@@ -67,9 +73,12 @@ impl<'a> Emitter<'a> {
             codes: Codes::default(),
             tables: Tables { details: vec![Details::default()], ..Tables::default() },
             sources: Vec::new(),
+            files: HashMap::default(),
             languages: Vec::new(),
             speakers: HashMap::default(),
             commands: HashMap::default(),
+            labels: HashMap::default(),
+            nodes_with_labels: HashSet::default(),
             node: NodeId::default(),
             language: 0,
             first_choice: ChoiceId::default(),
@@ -115,6 +124,8 @@ impl<'a> Emitter<'a> {
                 scope,
                 declared: checked.declared.get(&VariableId::at(index)).copied(),
                 is_shared: names.is_shared(variable),
+                outlasts_diverts: !crate::story::is_hidden(variable.name)
+                    && variable.owner.is_some_and(|node| self.nodes_with_labels.contains(&node)),
             };
             self.tables.variables.push(entry);
         }
@@ -123,9 +134,7 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn node(&mut self, id: NodeId, node: &'a Node, codes: Codes) {
         self.codes = codes;
-        if self.sources.last() != Some(&node.source) {
-            self.file(&node.source);
-        }
+        let file = self.file(&node.source);
         self.use_language(node.language);
         self.node = id;
         self.first_choice = ChoiceId::at(self.tables.choices.len());
@@ -133,18 +142,14 @@ impl<'a> Emitter<'a> {
 
         let name = self.tables.add_str(&node.name);
         let first = self.here();
+        if node.kind == NodeKind::Label {
+            self.landing(id, node.span);
+        }
         self.block(&node.body);
         self.op(Op::Return, Kind::Return as u32, node.body.last().map_or(node.span, |last| last.span));
         let hash = xxhash_rust::xxh3::xxh3_64(&self.node_content);
         let tags = self.tables.add_tags(&node.tags);
-        self.tables.nodes.push(NodeEntry {
-            name,
-            file: self.sources.len() as u32 - 1,
-            first,
-            kind: node.kind,
-            tags,
-            hash,
-        });
+        self.tables.nodes.push(NodeEntry { name, file, first, kind: node.kind, tags, hash });
         if node.kind == NodeKind::Init {
             self.tables.init.push(id);
         } else if node.kind == NodeKind::OnLoad {
@@ -152,7 +157,15 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn file(&mut self, source: &Source) {
+    /// The position of a file, which is added when it is first met.
+    fn file(&mut self, source: &'a Source) -> u32 {
+        if let Some(&known) =
+            self.files.get(source.name()).filter(|&&it| self.sources[it as usize] == *source)
+        {
+            return known;
+        }
+        let position = self.sources.len() as u32;
+        self.files.insert(source.name(), position);
         // A line of script is about one op and one text, so these seldom have to grow.
         let lines = source.line_starts().len();
         self.tables.text.reserve(source.text().len());
@@ -164,6 +177,7 @@ impl<'a> Emitter<'a> {
         let name = self.tables.add_str(source.name());
         self.tables.files.push(FileEntry { name, line_starts: source.line_starts().to_vec() });
         self.sources.push(source.clone());
+        position
     }
 
     fn use_language(&mut self, language: &'static dyn ScriptLanguage) {
@@ -187,6 +201,11 @@ impl<'a> Emitter<'a> {
         tables.title = tables.add_str(names.story.title.as_ref().map_or("", |title| &title.text));
         tables.language = tables.add_str(names.declarations.language.as_str());
         tables.game_version = names.declarations.version;
+        for list in &names.story.flag_lists {
+            let flags = list.flags.iter().map(|(name, number)| (tables.add_str(name), *number)).collect();
+            let name = tables.add_str(&list.name.text);
+            tables.flag_lists.push((name, flags));
+        }
         for rename in &names.renames {
             let entry = RenameEntry {
                 kind: rename.kind,

@@ -11,6 +11,7 @@ use crate::{
         Branch, Expr, ExprKind, Input, Loop, Order, Rounds, Statement, StatementKind, Target, Text, Variable,
         Way,
     },
+    text::Joint,
 };
 
 impl<'a> Emitter<'a> {
@@ -30,6 +31,22 @@ impl<'a> Emitter<'a> {
             }
             StatementKind::Unglue => (Op::Unglue, Kind::Structure as u32),
             StatementKind::Break => (Op::Break, Kind::Structure as u32),
+            StatementKind::Joint { joint } => {
+                self.tables.has_glue |= matches!(joint, Joint::Glue | Joint::EndCall);
+                (Op::Joint(*joint), Kind::Structure as u32)
+            }
+            StatementKind::Quote(quote) => {
+                // What is quoted may have line breaks in it.
+                self.tables.has_glue = true;
+                let op = Op::Quote { variable: self.variable(&quote.variable), text: self.text(&quote.text) };
+                (op, Kind::Set.fingerprint(&quote.text.key))
+            }
+            StatementKind::Divert(divert) => self.divert(divert, statement),
+            StatementKind::Label(label) => return self.label(label, span),
+            StatementKind::Visit(target) => (Op::Visit { node: self.target(target) }, Kind::Structure as u32),
+            StatementKind::Stop { stop } => (Op::Stop(*stop), Kind::Goto.fingerprint("-> DONE")),
+            StatementKind::EndTunnel => (Op::EndTunnel, Kind::Goto.fingerprint("->->")),
+            StatementKind::Offers { body, stop } => return self.deferred_menu(body, *stop, span),
             StatementKind::Menu { body } => return self.menu(body, span),
             StatementKind::Option(_) => return self.menu(std::slice::from_ref(statement), span),
             StatementKind::Link(choice) => return self.link(choice, span),
@@ -165,7 +182,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn node_set(&mut self, jump: &Statement) -> NodeSetId {
+    pub(super) fn node_set(&mut self, jump: &Statement) -> NodeSetId {
         *self.node_sets.entry(self.targets.of(jump)).or_insert_with_key(|nodes| {
             self.tables.node_sets.push(nodes.clone());
             NodeSetId::at(self.tables.node_sets.len() - 1)
@@ -213,7 +230,7 @@ impl<'a> Emitter<'a> {
         self.names.variable(variable, self.node).unwrap_or_default()
     }
 
-    fn target(&self, target: &Target) -> NodeId {
+    pub(super) fn target(&self, target: &Target) -> NodeId {
         self.names.node(&target.node).unwrap_or_default()
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         tables::{ArgEntry, Details, Extent, SpeakerEntry, TextEntry},
     },
     story::{Tags, Template, Text},
-    text::Part,
+    text::{Part, Spacing},
 };
 
 impl<'a> Emitter<'a> {
@@ -21,7 +21,9 @@ impl<'a> Emitter<'a> {
             language: self.language,
             markup: text.markup,
             verbatim: text.verbatim,
+            spacing: text.spacing,
         };
+        self.tables.has_glue |= text.spacing == Spacing::Piece;
         if text.template.is_some() || text.tags.is_some() {
             let mut details = Details::default();
             if let Some(template) = &text.template {
@@ -49,6 +51,7 @@ impl<'a> Emitter<'a> {
         }
         let tables = &mut self.tables;
         details.may_be_empty = named.may_be_empty();
+        details.computed_tags = template.computed_tags;
         details.parts = tables.add_parts(&named.parts);
         details.args = Extent { start: tables.args.len() as u32, len: template.args.len() as u32 };
         for (arg, named) in template.args.iter().zip(&named.args) {

@@ -33,14 +33,14 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     program::NodeId,
     source::Span,
-    story::{Declarations, Node, Statement, Story, Variable},
+    story::{Declarations, Node, NodeKind, Statement, Story, Variable},
 };
 
 /// A story with only the statements that have ops.
 pub(super) struct Lowered<'a> {
     pub story: &'a Story,
     pub declarations: &'a Declarations,
-    /// Those of the story, and then the hidden ones.
+    /// Those of the story, then the hidden ones, and then one for each label.
     pub nodes: Vec<Cow<'a, Node>>,
     /// The parameters and loop variables, which take values of any type.
     pub flexible: Vec<(NodeId, Variable)>,
@@ -82,6 +82,10 @@ impl<'a> Lowered<'a> {
                 lowered.last_init = Some(NodeId::at(lowered.nodes.len()));
             }
             lowered.add(node, whole, found);
+        }
+        for &(node, label, span) in &survey.labels {
+            let own = Node::new(&label.name, node.language, &node.source, span);
+            lowered.nodes.push(Cow::Owned(Node { kind: NodeKind::Label, ..own }));
         }
         lowered
     }

@@ -53,6 +53,7 @@ impl Lowerer<'_> {
             StatementKind::Loop(written) => return self.rounds(*written, out),
             StatementKind::Evaluate { value } => return self.evaluate(*value, out),
             StatementKind::Widget(call) => return self.call_as_macro(*call, out),
+            StatementKind::Divert(divert) => return self.divert(divert, out),
             StatementKind::LeaveWith { value } => return self.leave_with(*value, out),
             StatementKind::Jump(jump) if jump.undoes => return self.go_back(out),
             StatementKind::When { .. } => {
@@ -66,6 +67,7 @@ impl Lowerer<'_> {
                 return out.push(StatementKind::Menu { body }.at(span));
             }
             StatementKind::Line { ref mut text, .. } => self.hoist_text(text, out),
+            StatementKind::Quote(ref mut quote) => self.hoist_text(&mut quote.text, out),
             StatementKind::Input(ref mut input) => {
                 self.hoist_text(&mut input.prompt, out);
                 if let Some(default) = &mut input.default {

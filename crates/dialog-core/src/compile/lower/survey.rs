@@ -7,7 +7,8 @@ use foldhash::HashSet;
 use super::widgets::{Callee, Widgets};
 use crate::{
     program::Builtin,
-    story::{Expr, ExprKind, Node, NodeKind, Statement, StatementKind, Story, Way},
+    source::Span,
+    story::{Expr, ExprKind, Label, Node, NodeKind, Statement, StatementKind, Story, Way},
 };
 
 #[derive(Default)]
@@ -24,6 +25,8 @@ pub(super) struct Survey<'a> {
     /// Whether it is given one that is computed.
     pub computes_tag: bool,
     pub computes_names: bool,
+    /// Each label, with its node and its place.
+    pub labels: Vec<(&'a Node, &'a Label, Span)>,
     pub has_history: bool,
     /// The names of the nodes that have a step back in them.
     pub going_back: HashSet<&'a str>,
@@ -35,7 +38,7 @@ impl<'a> Survey<'a> {
     pub(super) fn new(story: &'a Story, widgets: &Widgets<'_>) -> Self {
         let mut survey = Self::default();
         for node in &story.nodes {
-            let mut is_plain = node.kind != NodeKind::Widget;
+            let mut is_plain = node.kind != NodeKind::Widget && node.parameters.variables().is_empty();
             node.walk(|statement| is_plain &= survey.note(statement, node, widgets));
             survey.is_plain.push(is_plain);
             if node.kind == NodeKind::Header {
@@ -88,6 +91,14 @@ impl<'a> Survey<'a> {
                 self.going_back.extend(jump.undoes.then_some(node.name.as_str()));
                 !jump.undoes
             }
+            StatementKind::Divert(divert) => {
+                self.computes_names |= statement.kind.computed_name().is_some();
+                divert.args.is_empty() && divert.result.is_none()
+            }
+            StatementKind::Label(label) => {
+                self.labels.push((node, label, statement.span));
+                true
+            }
             StatementKind::Evaluate { .. }
             | StatementKind::Loop(_)
             | StatementKind::When { .. }
@@ -117,8 +128,8 @@ impl<'a> Survey<'a> {
 
 /// Whether a statement is of a kind that can give a variable a value. An unknown command may be meant to.
 pub(super) fn may_store(statement: &Statement) -> bool {
-    use StatementKind::{Command, Evaluate, Input, Set};
-    matches!(statement.kind, Set(_) | Input(_) | Evaluate { .. } | Command { .. })
+    use StatementKind::{Command, Evaluate, Input, Quote, Set};
+    matches!(statement.kind, Set(_) | Input(_) | Quote(_) | Evaluate { .. } | Command { .. })
 }
 
 /// Whether a term itself, whatever is inside it, has to be lowered.

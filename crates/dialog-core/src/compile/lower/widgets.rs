@@ -17,14 +17,15 @@ use crate::{
     },
     source::Span,
     story::{
-        Declarations, Expr, ExprKind, Node, PICK, Parameters, Statement, StatementKind, Story, Target,
-        Variable, WidgetCall,
+        Declarations, Destination, Divert, Expr, ExprKind, Node, PICK, Parameters, Statement, StatementKind,
+        Story, Target, Variable, WidgetCall,
     },
 };
 
-/// The widgets and hidden nodes, by their nodes' names.
+/// The widgets, the hidden nodes and any other with parameters, by their nodes' names.
 pub(super) struct Widgets<'a> {
     by_name: HashMap<&'a str, Widget<'a>>,
+    story: &'a Story,
     declarations: &'a Declarations,
 }
 
@@ -47,13 +48,15 @@ pub(super) enum Callee<'a> {
 
 impl<'a> Widgets<'a> {
     pub(super) fn new(story: &'a Story, declarations: &'a Declarations) -> Self {
-        let mut widgets = Self { by_name: HashMap::default(), declarations };
+        let mut widgets = Self { by_name: HashMap::default(), story, declarations };
         widgets.add(&story.nodes);
         widgets
     }
 
     pub(super) fn add(&mut self, nodes: &'a [Node]) {
-        for node in nodes.iter().filter(|node| !node.kind.is_place()) {
+        for node in
+            nodes.iter().filter(|node| !node.kind.is_place() || !node.parameters.variables().is_empty())
+        {
             self.by_name.entry(&node.name).or_insert_with(|| Widget {
                 node,
                 gives_value: gives_value(node),
@@ -71,6 +74,7 @@ impl<'a> Widgets<'a> {
         }
         match name {
             PICK | HISTORY if self.declarations.functions.contains_key(name) => Callee::Other,
+            PICK | HISTORY if self.story.functions.iter().any(|it| it.name == name) => Callee::Other,
             PICK => Callee::Pick,
             HISTORY => Callee::History,
             _ => Callee::Other,
@@ -95,7 +99,7 @@ fn argument(widget: &Node, parameter: &Variable) -> Variable {
 }
 
 fn result(widget: &Node) -> Variable {
-    hidden_global(&widget.name)
+    Variable::global(Node::result_name(&widget.name))
 }
 
 fn received(carrier: &Variable) -> Expr {
@@ -125,6 +129,25 @@ impl<'a> Lowerer<'a> {
             self.pass_arguments(widget, call.args, self.span, out);
         }
         self.emit(StatementKind::Include(call.target).into(), out);
+    }
+
+    pub(super) fn divert(&mut self, mut divert: Box<Divert>, out: &mut Vec<Statement>) {
+        let callee = match &mut divert.to {
+            Destination::Named(target) => self.whole.widgets.by_name.get(target.node.as_str()).copied(),
+            Destination::Computed(name) => {
+                self.hoist(name, out);
+                None
+            }
+        };
+        let args = std::mem::take(&mut divert.args);
+        let variable = divert.result.take();
+        if let Some(callee) = callee {
+            self.pass_arguments(callee, args, self.span, out);
+        }
+        self.emit(StatementKind::Divert(divert).into(), out);
+        if let (Some(callee), Some(variable)) = (callee, variable) {
+            self.emit(set(&variable, received(&result(callee.node))), out);
+        }
     }
 
     /// Calls a widget for what it does.

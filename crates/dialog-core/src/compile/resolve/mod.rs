@@ -16,7 +16,9 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics, Suggester},
     names::composed,
     program::{NodeId, VariableId},
-    story::{Declarations, Expr, ExprKind, Node, NodeKind, Statement, StatementKind, Story, Variable},
+    story::{
+        Declarations, Expr, ExprKind, Node, NodeKind, Statement, StatementKind, Story, Typing, Variable,
+    },
 };
 
 /// What each name in a story stands for.
@@ -50,7 +52,7 @@ pub(super) struct Store<'a> {
     pub id: VariableId,
     pub variable: &'a Variable,
     pub node: NodeId,
-    /// A `set`, an input, or the call of a method that changes it.
+    /// A `set`, an input, a quotation, or the call of a method that changes it.
     pub statement: &'a Statement,
 }
 
@@ -179,10 +181,12 @@ impl<'a> Names<'a> {
         let variable = match &statement.kind {
             StatementKind::Set(assignment) => &assignment.variable,
             StatementKind::Input(input) => &input.variable,
+            StatementKind::Quote(quote) => &quote.variable,
             StatementKind::Evaluate { value } if let Some((variable, _)) = value.changed_place() => variable,
             _ => return,
         };
         let id = self.add_variable(self.owner(variable, node), &variable.name);
+        self.variables[id.index()].is_flexible |= self.written(node).typing == Typing::Loose;
         self.stores.push(Store { id, variable, node, statement });
     }
 

@@ -39,6 +39,8 @@ pub(super) fn restore_story(archive: &Archive, project: &mut Project) -> Option<
     };
     let title = tables.str(tables.title)?;
     let story = Story {
+        functions: Vec::new(),
+        flag_lists: Vec::new(),
         title: parsed.title.clone().map(|located| Located { text: title.into(), ..located }),
         id: parsed.id.clone(),
         start,
@@ -101,6 +103,7 @@ impl<'a> Reader<'a> {
                 _ => NodeKind::Passage,
             };
             nodes.push(Node {
+                typing: Default::default(),
                 name: name.into(),
                 kind,
                 language: without_twine_rules(script),

@@ -176,6 +176,7 @@ impl Reader<'_> {
         };
         let body = self.block(entry.body, limit)?.statements;
         Some(Box::new(Choice {
+            is_fallback: false,
             stays: false,
             label,
             condition: None,

@@ -21,6 +21,7 @@ impl Reader<'_> {
         let template = if details.parts.len > 0 { Some(Box::new(self.template(details)?)) } else { None };
         let tags = self.tags(details)?;
         Some(Text {
+            spacing: Default::default(),
             key: tables.str(entry.key)?.into(),
             markup: !matches!(entry.syntax, Syntax::Plain),
             verbatim: entry.verbatim,

@@ -160,6 +160,7 @@ fn passage_node(
         }
     }
     Some(Node {
+        typing: Default::default(),
         kind: kind_of(&passage),
         name: passage.name,
         language: format.language(),

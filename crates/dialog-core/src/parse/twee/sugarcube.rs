@@ -88,6 +88,14 @@ impl<'a> AfterGoto<'a> {
             | StatementKind::Once { .. }
             | StatementKind::Vary { .. }
             | StatementKind::Glue(_)
+            | StatementKind::Offers { .. }
+            | StatementKind::Quote(_)
+            | StatementKind::Divert(_)
+            | StatementKind::Joint { .. }
+            | StatementKind::Label(_)
+            | StatementKind::Visit(_)
+            | StatementKind::Stop { .. }
+            | StatementKind::EndTunnel
             | StatementKind::Unglue
             | StatementKind::Break
             | StatementKind::Input(_)

@@ -165,7 +165,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     record.remove(&name.printed());
                 }
             }
-            Value::Bool(_) | Value::Number(_) | Value::Text(_) => {
+            Value::Bool(_) | Value::Number(_) | Value::Float(_) | Value::Flags(_) | Value::Text(_) => {
                 return Err(wrong_type(Type::List, subject));
             }
         }

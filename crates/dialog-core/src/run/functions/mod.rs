@@ -1,12 +1,15 @@
 //! Computes the built-in functions and methods.
 
+mod flags;
 mod lists;
+mod loose;
 mod math;
 mod texts;
 
 use super::{
     Fault, Host,
-    operands::{Args, room_for, within_limits},
+    operands::{Args, list, room_for, within_limits},
+    quotes::typeset,
     step::Machine,
 };
 use crate::{
@@ -45,6 +48,22 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 self.spend_on(&result)?;
                 result
             }
+            Function::Seed => {
+                self.state.store.random = args.number(0)? as i64 as u64;
+                "".into()
+            }
+            Function::Offered => (self.offered() as u32).into(),
+            Function::Typeset => {
+                self.spend_on(args.value(0))?;
+                Value::Text(typeset(list(args.value(0))?).words)
+            }
+            Function::StartsGlued => typeset(list(args.value(0))?).starts_glued.into(),
+            Function::EndsGlued => typeset(list(args.value(0))?).ends_glued.into(),
+            Function::Loose(function) => {
+                self.spend_on(args.value(0))?;
+                loose::compute(self.program, function, args)?
+            }
+            Function::Flags(function) => self.of_flags(function, args)?,
             Function::Query(query) => self.query(query, args)?,
             Function::Change(change) => {
                 let mut changed = args.value(0).clone();

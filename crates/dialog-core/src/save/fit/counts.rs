@@ -143,7 +143,8 @@ impl Fitting<'_> {
             |entry| forest.ancestors(entry).any(|around| Kind::Link.has(forest[around].fingerprint));
         let leaves = |entry: usize| {
             let op = self.program.op(self.today.origins[entry].step.op);
-            matches!(op, Op::Goto { .. } | Op::Leave | Op::End) && !is_in_link(entry)
+            (op.is_goto() || matches!(op, Op::Leave | Op::End | Op::Stop(_) | Op::EndTunnel))
+                && !is_in_link(entry)
         };
         forest[hop.parent].parent.is_none() && !(hop.parent + 1..hop.first).any(leaves)
     }

@@ -101,10 +101,7 @@ impl Fitting<'_> {
         }
         // A node that was split ends where its last part does.
         for (index, next) in today.hops.iter().enumerate() {
-            if next.parent == new_root
-                && next.outer == hop
-                && matches!(self.program.op(next.op), Op::Goto { .. })
-            {
+            if next.parent == new_root && next.outer == hop && self.program.op(next.op).is_goto() {
                 hop = Some(index);
             }
         }

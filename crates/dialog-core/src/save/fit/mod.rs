@@ -68,7 +68,7 @@ enum Outlined {
 
 impl<'a> Fitting<'a> {
     pub(super) fn of_save(save: &'a Save, program: &'a Program) -> Self {
-        let frames = save.scripts.iter().flat_map(|(_, script)| &script.frames);
+        let frames = save.scripts.iter().flat_map(|(_, script)| script.all_frames());
         let positions = frames.map(|frame| &frame.position).collect();
         Self::new(&save.memory, &save.node_renames(program), positions, program)
     }

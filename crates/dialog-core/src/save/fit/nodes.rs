@@ -16,6 +16,7 @@ use crate::{
         sketch::Sketch,
     },
     save::memory::{Memory, Outline, START, way_in},
+    story::NodeKind,
 };
 
 /// Words that stand in more places than this say nothing about which node they were in.
@@ -73,7 +74,29 @@ impl<'a> Nodes<'a> {
                 }
             }
         }
+        nodes.pair_labels(memory);
         nodes
+    }
+
+    /// A visited label that has lost its name is its namesake in what its node has become, or else the only new label
+    /// that has the same words after it.
+    fn pair_labels(&mut self, memory: &Memory) {
+        let program = self.program;
+        let is_label = |node: &NodeId| program.node_kind(*node) == NodeKind::Label;
+        let mut by_content = HashMap::<u32, Vec<NodeId>>::default();
+        for node in self.unclaimed.iter().copied().filter(is_label) {
+            by_content.entry(program.sketch(node).content).or_default().push(node);
+        }
+        for (name, _, sketch) in memory.visited.iter().filter(|(name, ..)| program.node(name).is_none()) {
+            let namesake = name.rsplit_once('.').and_then(|(parent, own)| {
+                program.node(&format!("{}.{own}", program.node_name(self.find(parent)?)))
+            });
+            let alike =
+                by_content.get(&sketch.content).filter(|labels| labels.len() == 1).map(|labels| labels[0]);
+            if let Some(label) = namesake.filter(is_label).or(alike) {
+                self.pair(Kind::Goto.fingerprint(name), label);
+            }
+        }
     }
 
     /// What the old node of this name has become.

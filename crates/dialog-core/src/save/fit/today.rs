@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::forest::{Forest, has_content};
 use crate::program::{
-    NodeId, Op, OpId, Program,
+    NodeId, OpId, Program,
     fingerprint::{self, Kind},
     outline::{DEEPEST, Step},
 };
@@ -90,7 +90,10 @@ impl<'a> Today<'a> {
         let mut number = steps.start;
         while number < steps.end {
             let step = outline[number];
-            let target = program.op(step.op).target().filter(|&target| depth < DEEPEST && target != node);
+            let op = program.op(step.op);
+            let target = op
+                .target()
+                .filter(|&target| depth < DEEPEST && target != node && (op.is_goto() || op.is_call()));
             if let Some(part) = target.filter(|&target| {
                 (lost.is_new)(target) && self.may_hop(step.op, target) && lost.take_part(program, target)
             }) {
@@ -112,9 +115,8 @@ impl<'a> Today<'a> {
     fn may_hop(&self, jump: OpId, part: NodeId) -> bool {
         let program = self.program;
         let end = program.end_of(program.node_of(jump));
-        let is_later_goto =
-            |other| jump < other && other < end && matches!(program.op(other), Op::Goto { .. });
-        !matches!(program.op(jump), Op::Goto { .. }) || !program.jumps_to(part).any(is_later_goto)
+        let is_later_goto = |other| jump < other && other < end && program.op(other).is_goto();
+        !program.op(jump).is_goto() || !program.jumps_to(part).any(is_later_goto)
     }
 
     /// The ops that lead from a tree's node through a hop, outermost first.

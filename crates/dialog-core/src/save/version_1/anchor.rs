@@ -201,7 +201,9 @@ impl Anchor {
         let is_own =
             op == program.entry(program.node_of(op)) || self.after.first() == Some(&program.fingerprint(op));
         match (is_own, program.op(OpId(op.0.saturating_sub(1)))) {
-            (false, Op::Jump { to } | Op::Menu { after: to } | Op::Link { after: to, .. }) if to > op => to,
+            (false, Op::Jump { to } | Op::Menu { after: to, .. } | Op::Link { after: to, .. }) if to > op => {
+                to
+            }
             _ => op,
         }
     }
