@@ -173,6 +173,8 @@ impl Reader<'_> {
                     self.close(menu);
                     return after;
                 }
+                // Alternatives in a label keep a count, so they need a step to be saved by.
+                Op::Vary { .. } => _ = self.single(at),
                 op if op.can_build_menu() => {}
                 _ => break,
             }

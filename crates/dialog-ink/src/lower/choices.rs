@@ -86,7 +86,8 @@ impl<'s> Lowerer<'_, 's> {
         let echo = choice.start.iter().chain(&choice.inner).skip_while(|piece| piece.is_blank());
         let echo: Vec<_> = echo.chain(&choice.diverts).collect();
         self.begin_line();
-        if echo.is_empty() && is_fallback {
+        // After a menu the line is new anyway. Play may come to a fallback or a label in the middle of one.
+        if echo.is_empty() && (is_fallback || choice.label.is_some()) {
             self.joint(Joint::NewLine, span, &mut body);
         } else if !echo.is_empty() {
             self.line(&echo, choice.written, true, &mut body);

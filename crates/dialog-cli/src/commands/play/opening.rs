@@ -152,7 +152,8 @@ fn assignment(program: &Program, setting: &str) -> Result<(String, Value), Failu
     })?;
     // An ink list is written as in a script: `(Tools.rope, Tools.lamp)`.
     let items = value.as_text().and_then(|text| text.trim().strip_prefix('(')?.strip_suffix(')'));
-    let flags = items.and_then(|items| program.flags(items.split(',').map(str::trim).filter(|it| !it.is_empty())));
+    let flags =
+        items.and_then(|items| program.flags(items.split(',').map(str::trim).filter(|it| !it.is_empty())));
     let takes_flags = program.variable(&name).is_some_and(|id| program.variable_info(id).kind == Type::Any);
     Ok((name, flags.filter(|_| takes_flags).map_or(value, Value::from)))
 }

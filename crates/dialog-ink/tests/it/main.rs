@@ -1,0 +1,5 @@
+//! ink stories, as their players and translators meet them.
+
+mod generated;
+mod play;
+mod writer;
