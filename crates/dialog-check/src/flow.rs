@@ -2,7 +2,7 @@
 
 use dialog_core::{
     Declarations, Story,
-    story::{Choice, ExprKind, Node, NodeKind, Rounds, Statement, StatementKind, Way},
+    story::{Choice, ExprKind, Node, NodeKind, Rounds, Statement, StatementKind, Stop, Way},
 };
 use foldhash::HashMap;
 
@@ -129,14 +129,17 @@ impl<'a> NodeFlow<'a> {
 
     /// Whether the story can end in a node.
     pub(crate) fn is_ending(&self, node: usize) -> bool {
-        let leaves = || self.is_outermost[node] && has(&self.nodes[node], &StatementKind::Leave);
+        let stops = [StatementKind::Leave, StatementKind::Stop { stop: Stop::Done }];
+        let leaves = || self.is_outermost[node] && stops.iter().any(|stop| has(&self.nodes[node], stop));
         has(&self.nodes[node], &StatementKind::End) || leaves() || self.runs_out(node)
     }
 
     /// Whether play can come to the bottom of a node with no link to follow and no caller to return to.
     pub(crate) fn runs_out(&self, node: usize) -> bool {
         let body = &self.nodes[node].body;
-        if !self.is_outermost[node] || self.margins_lead_on || leads_on(body) {
+        // Each way through a knot says how it stops.
+        let is_knot = self.nodes[node].kind == NodeKind::Knot;
+        if is_knot || !self.is_outermost[node] || self.margins_lead_on || leads_on(body) {
             return false;
         }
         // Two ways on that depend on conditions may cover every case between them. Only playing can tell.

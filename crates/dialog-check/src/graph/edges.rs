@@ -1,6 +1,9 @@
 //! Finds each way out of a node, with the option and the conditions that lead to it.
 
-use dialog_core::story::{Branch, Choice, Expr, ExprKind, Operator, Statement, StatementKind};
+use dialog_core::{
+    Format,
+    story::{Branch, Choice, Expr, ExprKind, Operator, Statement, StatementKind},
+};
 use foldhash::HashMap;
 
 use super::model::{Caption, legible};
@@ -83,7 +86,7 @@ impl<'a> Finder<'a> {
             let guard = if let Some(condition) = &branch.condition {
                 self.given(outer, condition)
             } else if let [Branch { condition: Some(only), .. }, _] = branches {
-                outer.and(&opposite(only))
+                outer.and(&self.opposite(only))
             } else {
                 outer.and("nothing else holds")
             };
@@ -108,9 +111,32 @@ impl<'a> Finder<'a> {
         if let ExprKind::Chain(_, rest) = &condition.kind
             && rest.iter().any(|(operator, _)| *operator == Operator::Or)
         {
-            return guard.and(&format!("({})", written(condition)));
+            return guard.and(&format!("({})", self.written(condition)));
         }
-        guard.and(&written(condition))
+        guard.and(&self.written(condition))
+    }
+
+    /// A condition in its script's own words, unless it is of a built-in language, which is how it displays.
+    fn quoted(&self, condition: &Expr) -> Option<&'a str> {
+        let node = &self.flow.nodes[self.node];
+        let words = node.source.slice(condition.span);
+        (Format::of_language(node.language).is_none() && !words.is_empty()).then_some(words)
+    }
+
+    fn written(&self, condition: &Expr) -> String {
+        self.quoted(condition).map_or_else(|| displayed(condition), String::from)
+    }
+
+    fn opposite(&self, condition: &Expr) -> String {
+        if let Some(words) = self.quoted(condition) {
+            return format!("not ({words})");
+        }
+        let ExprKind::Not(inner) = &condition.kind else { return displayed(&!condition.clone()) };
+        if let ExprKind::Chain(..) = inner.kind {
+            format!("({})", displayed(inner))
+        } else {
+            displayed(inner)
+        }
     }
 
     fn way(&mut self, target: &'a str, returning_as: Option<&str>, guard: &Guard) {
@@ -126,15 +152,10 @@ impl<'a> Finder<'a> {
 }
 
 /// The hidden local that holds the subject of a `switch` is named after it.
-fn written(condition: &Expr) -> String {
+fn displayed(condition: &Expr) -> String {
     let mut has_hidden = false;
     condition.walk(&mut |it| has_hidden |= matches!(&it.kind, ExprKind::Variable(it) if it.is_hidden()));
     if has_hidden { condition.to_string().replace("_#", "") } else { condition.to_string() }
-}
-
-fn opposite(condition: &Expr) -> String {
-    let ExprKind::Not(inner) = &condition.kind else { return written(&!condition.clone()) };
-    if let ExprKind::Chain(..) = inner.kind { format!("({})", written(inner)) } else { written(inner) }
 }
 
 fn shortened(text: &str) -> String {

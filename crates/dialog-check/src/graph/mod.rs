@@ -7,7 +7,10 @@ mod model;
 mod svg;
 mod text;
 
-use dialog_core::{Declarations, Story, story::NodeKind};
+use dialog_core::{
+    Declarations, Story,
+    story::{self, NodeKind},
+};
 use foldhash::HashMap;
 
 pub use self::model::Graph;
@@ -24,7 +27,10 @@ impl Graph {
     pub fn with_declarations(story: &Story, declarations: &Declarations) -> Self {
         let flow = NodeFlow::new(story, declarations);
         let mut nodes = Vec::new();
-        for (index, node) in story.nodes.iter().enumerate() {
+        // By a node's position in the story: its position in the graph.
+        let mut positions = vec![None; story.nodes.len()];
+        for (index, node) in story.nodes.iter().enumerate().filter(|(_, node)| is_written(node)) {
+            positions[index] = Some(nodes.len());
             let marks = [
                 flow.is_unreachable(index).then_some(Mark::Unreachable),
                 (flow.start == Some(index)).then_some(Mark::Start),
@@ -38,10 +44,12 @@ impl Graph {
         let mut edges = Vec::new();
         let mut missing_nodes = HashMap::default();
         let mut edge_positions = HashMap::default();
-        for from in 0..story.nodes.len() {
-            for edges::Way { target, returns, caption } in edges::ways_out(from, &flow) {
-                let to = match flow.find(target) {
-                    Some(to) => to,
+        for (index, &position) in positions.iter().enumerate() {
+            let Some(from) = position else { continue };
+            for edges::Way { target, returns, caption } in edges::ways_out(index, &flow) {
+                let to = match flow.find(target).map(|found| positions[found]) {
+                    Some(Some(to)) => to,
+                    Some(None) => continue,
                     None => *missing_nodes.entry(target).or_insert(nodes.len()),
                 };
                 if to == nodes.len() {
@@ -63,4 +71,10 @@ impl Graph {
             edges,
         }
     }
+}
+
+/// Whether a writer knows a node, rather than a language having made it for its own needs.
+fn is_written(node: &story::Node) -> bool {
+    let gathers_declarations = node.kind == NodeKind::Init && node.span.start == node.span.end;
+    node.kind != NodeKind::Hidden && !gathers_declarations
 }

@@ -44,7 +44,8 @@ impl Blocks<'_> {
     fn after_jump(&mut self, jump: &Statement, rest: &[Statement]) {
         // A parser may close a block with statements of its own, which it does not place below the jump.
         let is_written_below = |it: &&Statement| it.span.start > jump.span.start && !is_joint(it);
-        let Some(dead) = rest.iter().find(is_written_below) else { return };
+        let mut before_label = rest.iter().take_while(|it| !matches!(it.kind, StatementKind::Label(_)));
+        let Some(dead) = before_label.find(is_written_below) else { return };
         let is_menu = matches!(jump.kind, StatementKind::Menu { .. });
         let (cause, help) = if is_menu && matches!(dead.kind, StatementKind::Link(_)) {
             ("every option jumps away", "to offer it with the options, write `-> [[label->Passage]]`")

@@ -199,7 +199,9 @@ fn markup(tag: &str, text: &Text, format: Option<Format>, source: &Source, span:
         "rb" | "rt" => Some("[ruby=reading]…[/ruby]"),
         _ => None,
     };
-    let help = if !text.markup {
+    let help = if format.is_none() {
+        "remove it, unless your own engine draws it".into()
+    } else if !text.markup {
         "remove it, or move the line to a Twee passage; this format has no markup".into()
     } else if name.starts_with('$') && is_twee(format) {
         format!("write `{name}`, or `\\{tag}` to show the braces too")

@@ -72,6 +72,14 @@ fn unreachable(node: &Node, way_in: Option<&Node>) -> Diagnostic {
             format!("nothing leads to `{name}`"),
             format!("link to it with `[[{name}]]`; if the game starts it by name, tag it `[entry]`"),
         ),
+        None if node.kind == NodeKind::Knot => (
+            format!("nothing leads to `{name}`"),
+            format!("divert to it with `-> {name}`; if the game starts it by name, begin it with `# entry`"),
+        ),
+        None if node.kind == NodeKind::Widget => (
+            format!("nothing calls `{name}`"),
+            "call it or remove it; if the game calls it, begin it with `# entry`".into(),
+        ),
         None => (format!("nothing leads to `{name}`"), "jump to it or call it, or remove it".into()),
     };
     Diagnostic::warning("unreachable-node", &node.source, node.span, message).help(help)

@@ -1,10 +1,10 @@
 //! Warns of variables that are set and never read.
 
 use dialog_core::{
-    Character, Declarations, Diagnostic, Diagnostics, Source, Story,
+    Character, Declarations, Diagnostic, Diagnostics, Format, Story,
     compile::SharedLocals,
     diagnostic::Suggester,
-    story::{Expr, ExprKind, StatementKind, Variable},
+    story::{Expr, ExprKind, Node, StatementKind, Variable},
 };
 use foldhash::HashSet;
 
@@ -18,9 +18,11 @@ pub(super) fn check(story: &Story, declarations: &Declarations, found: &mut Diag
     let mut read: HashSet<Key<'_>> = hosted
         .chain(plates)
         .chain(declarations.grammar.iter().map(|name| name.as_str()))
+        // A list of flags may be there only to name its items.
+        .chain(story.flag_lists.iter().map(|list| list.name.text.as_str()))
         .map(|name| (None, name))
         .collect();
-    let mut stores: Vec<(Key<'_>, &Variable, &Source)> = Vec::new();
+    let mut stores: Vec<(Key<'_>, &Variable, &Node)> = Vec::new();
     let shared = story.shared_locals();
     for (index, node) in story.nodes.iter().enumerate() {
         node.walk(|statement| {
@@ -31,7 +33,7 @@ pub(super) fn check(story: &Story, declarations: &Declarations, found: &mut Diag
             let is_unset = matches!(statement.kind, StatementKind::Unset { .. });
             let stored = statement.changed_variables().next().filter(|_| !is_unset);
             if let Some(variable) = stored.filter(|it| !it.is_hidden()) {
-                stores.push((key(variable, index, &shared), variable, &node.source));
+                stores.push((key(variable, index, &shared), variable, node));
             }
             // `$n to $n + 1` reads `$n` to no more purpose than `$n += 1` does.
             let is_set = matches!(statement.kind, StatementKind::Set(_));
@@ -45,22 +47,33 @@ pub(super) fn check(story: &Story, declarations: &Declarations, found: &mut Diag
 
     let suggester = Suggester::default();
     let mut reported = HashSet::default();
-    for (key, variable, source) in stores {
+    for (key, variable, node) in stores {
         if read.contains(&key) || !reported.insert(key) {
             continue;
         }
         // Those out of scope are blanked rather than skipped, so that they count against the budget.
         let others = read.iter().map(|&(owner, name)| if owner == key.0 { name } else { "" });
+        let has_sigils = Format::of_language(node.language).is_some();
+        let written = |name: &str| {
+            if has_sigils {
+                Variable { name: name.into(), ..variable.clone() }.to_string()
+            } else {
+                name.into()
+            }
+        };
         let help = match suggester.nearest(key.1, others).filter(|it| it.len() > 2) {
-            Some(other) => format!("did you mean `{}`?", Variable { name: other.into(), ..variable.clone() }),
-            None if variable.local => "a variable that starts with `_` lasts only for its passage".into(),
+            Some(other) => format!("did you mean `{}`?", written(other)),
+            None if variable.local && has_sigils => {
+                "a variable that starts with `_` lasts only for its passage".into()
+            }
+            None if variable.local => "use it or remove it".into(),
             None => {
                 "use it or remove it; if the game reads it, declare it under `[variables]` in dialog.toml"
                     .into()
             }
         };
-        let message = format!("`{variable}` is set, but never read");
-        found.push(Diagnostic::warning("unread-variable", source, variable.span, message).help(help));
+        let message = format!("`{}` is set, but never read", written(key.1));
+        found.push(Diagnostic::warning("unread-variable", &node.source, variable.span, message).help(help));
     }
 }
 

@@ -136,7 +136,7 @@ impl<'a, 's> Lowerer<'a, 's> {
         };
         let parameter = |name| Variable { span: self.span(name), ..Variable::local(name) };
         let parameters = Parameters::Named(info.parameters.iter().map(|it| parameter(it.name)).collect());
-        Some(Node { parameters, ..self.node(&info.name, kind, body) })
+        Some(Node { parameters, tags: tags::opening_tags(info.body), ..self.node(&info.name, kind, body) })
     }
 
     /// A node in the file of the flow in hand.

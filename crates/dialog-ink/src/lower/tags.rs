@@ -14,7 +14,7 @@ use super::{
     exprs::unmarked,
 };
 use crate::{
-    syntax::{Part, Piece, PieceKind},
+    syntax::{Item, Part, Piece, PieceKind},
     texts::unescaped,
 };
 
@@ -45,6 +45,19 @@ impl Tags {
             text.compute_tag(tag);
         }
     }
+}
+
+/// The tags that stand on lines of their own at the top of a knot, which are the knot's.
+pub(super) fn opening_tags(body: &[Item<'_>]) -> Vec<EcoString> {
+    let mut tags = Vec::new();
+    for item in body {
+        let Item::Line { pieces, .. } = item else { break };
+        for piece in pieces {
+            let PieceKind::Tag(_) = piece.kind else { return tags };
+            tags.push(piece.written.trim_start_matches('#').trim().into());
+        }
+    }
+    tags
 }
 
 impl<'s> Lowerer<'_, 's> {
