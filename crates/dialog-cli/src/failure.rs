@@ -49,6 +49,9 @@ impl From<OpenError> for Failure {
     fn from(error: OpenError) -> Self {
         match error {
             OpenError::Invalid(diagnostics) => Self::Diagnostics(diagnostics),
+            OpenError::UnknownFormat(path) if path.to_string_lossy().ends_with(".ink.json") => Self::Usage(
+                format!("{} is compiled ink; give the `.ink` file that it was made from", path.display()),
+            ),
             OpenError::UnknownFormat(_) => {
                 Self::Usage(format!("{error}; name one with `--format {}`", languages::names().join("|")))
             }

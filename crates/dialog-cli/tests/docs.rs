@@ -9,7 +9,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
 
-const LANGUAGES: [&str; 7] = ["twee", "dlg", "ez", "cutscene", "toml", "json", "txt"];
+const LANGUAGES: [&str; 8] = ["ink", "twee", "dlg", "ez", "cutscene", "toml", "json", "txt"];
 
 #[derive(Default)]
 struct Example {
@@ -85,9 +85,17 @@ fn describe(event: &Value, answers: &mut impl Iterator<Item = String>) -> String
 #[test]
 fn every_example_prints_what_its_page_says() {
     let mut failures = Vec::new();
-    for page in
-        ["writing", "dialogue-lines", "twee", "expressions", "twine", "ezlang", "cutscenes", "projects"]
-    {
+    for page in [
+        "writing",
+        "dialogue-lines",
+        "twee",
+        "expressions",
+        "twine",
+        "ezlang",
+        "cutscenes",
+        "projects",
+        "ink",
+    ] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../docs/{page}.md"));
         let examples = examples(&fs::read_to_string(path).unwrap());
         assert!(!examples.is_empty(), "{page}.md has no example");

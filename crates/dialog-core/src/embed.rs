@@ -2,17 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{open::OpenError, project::Project};
+use crate::{open::OpenError, project::Loader};
 
 /// Packs a project or script for [`embedded_game!`](crate::embedded_game). Call it from `build.rs`, with a path
 /// from the crate's root. An error in a script fails the build with its diagnostic, and an edit rebuilds.
 pub fn embed(path: impl AsRef<Path>) {
+    embed_with(path, &Loader::default());
+}
+
+/// As [`embed`], for a game that has scripts in other languages than the built-in ones.
+pub fn embed_with(path: impl AsRef<Path>, loader: &Loader) {
     let path = path.as_ref();
     for watched in watched(path) {
         println!("cargo::rerun-if-changed={}", watched.display());
     }
     let output = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default()).join("game.dlgpack");
-    let message = match write_pack(path, &output) {
+    let message = match write_pack(path, loader, &output) {
         Ok(()) => return,
         #[cfg(feature = "render")]
         Err(OpenError::Invalid(diagnostics)) => diagnostics.render(false),
@@ -23,8 +28,8 @@ pub fn embed(path: impl AsRef<Path>) {
     }
 }
 
-fn write_pack(path: &Path, output: &Path) -> Result<(), OpenError> {
-    let pack = Project::open(path, None)?.pack()?;
+fn write_pack(path: &Path, loader: &Loader, output: &Path) -> Result<(), OpenError> {
+    let pack = loader.project(path)?.pack()?;
     std::fs::write(output, pack).map_err(|error| OpenError::Io(output.into(), error))
 }
 

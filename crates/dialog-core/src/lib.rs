@@ -102,6 +102,6 @@ pub use crate::{
 };
 #[cfg(feature = "pack")]
 pub use crate::{
-    embed::embed,
+    embed::{embed, embed_with},
     pack::{Pack, PackError},
 };

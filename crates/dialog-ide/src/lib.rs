@@ -28,6 +28,7 @@ mod check;
 mod complete;
 mod documents;
 mod edit;
+mod includers;
 mod navigate;
 mod overlay;
 mod rename;

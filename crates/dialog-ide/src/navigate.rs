@@ -46,7 +46,9 @@ pub(crate) fn references(view: &View<'_>, offset: u32, with_definition: bool) ->
 pub(crate) fn outline(view: &View<'_>) -> Vec<OutlineNode> {
     let source = view.document;
     let mut outline: Vec<OutlineNode> = Vec::new();
-    for node in view.project.story.value.nodes.iter().filter(|node| view.shows(&node.source)) {
+    for node in
+        view.project.story.value.nodes.iter().filter(|node| node.is_written() && view.shows(&node.source))
+    {
         let start = source.line_span(source.line(node.span.start)).start;
         if let Some(before) = outline.last_mut() {
             before.span.end = start.saturating_sub(1).max(before.span.start);

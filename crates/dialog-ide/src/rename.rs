@@ -3,7 +3,11 @@
 
 use std::io;
 
-use dialog_core::{Project, Source, Span, diagnostic::Severity, story::NodeKind};
+use dialog_core::{
+    Project, Source, Span, Story,
+    diagnostic::Severity,
+    story::{Node, NodeKind},
+};
 
 use crate::{
     documents::{in_editor, path_of},
@@ -58,9 +62,10 @@ pub(crate) fn rename(view: &View<'_>, symbol: Symbol<'_>, typed: &str) -> Result
     let renamed = symbol.with_name(&whole);
 
     let already_there = mentions(view.project, |it| it.symbol == renamed && renamed != symbol);
+    let story = &view.project.story.value;
     let is_taken = match symbol {
         // Links to a node that does not exist yet are what a rename may be meant to mend.
-        Symbol::Node(_) => view.project.story.value.node(&whole).is_some(),
+        Symbol::Node(_) => story.node(&whole).is_some() || has_label(story, &whole),
         Symbol::Widget(_) | Symbol::Variable(..) => true,
     };
     if is_taken && !already_there.is_empty() {
@@ -92,7 +97,16 @@ fn split_name<'a>(project: &Project, symbol: Symbol<'a>) -> Result<(&'a str, &'a
             .split_at_checked(top.name.len() + 1)
             .ok_or_else(|| RenameError::NamedAfterFile(name.into()));
     }
-    Ok(("", name))
+    // A stitch or a label is written by the last part of its name.
+    let is_dotted =
+        story.node(name).map_or_else(|| has_label(story, name), |node| node.kind == NodeKind::Knot);
+    let own =
+        name.rfind('.').filter(|_| is_dotted && matches!(symbol, Symbol::Node(_))).map_or(0, |dot| dot + 1);
+    Ok(name.split_at(own))
+}
+
+fn has_label(story: &Story, name: &str) -> bool {
+    story.nodes.iter().flat_map(Node::labels).any(|(label, _)| label.name == name)
 }
 
 fn without_sigil<'a>(symbol: Symbol<'_>, name: &'a str) -> &'a str {

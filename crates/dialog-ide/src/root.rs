@@ -11,7 +11,7 @@ use dialog_core::{
     project::{CONFIG_FILE, Script},
 };
 
-use crate::{documents::Documents, overlay::Overlay};
+use crate::{documents::Documents, includers, overlay::Overlay};
 
 /// The files that make a folder a project: ours, and ezgal's.
 const PROJECT_MARKS: [&str; 2] = [CONFIG_FILE, "script/start.txt"];
@@ -35,7 +35,7 @@ impl Root {
         }
         let by_extension = loader.language_of_lone(&path.to_string_lossy());
         let language = by_extension.or_else(|| loader.language_named(language?))?;
-        Some(Self::Script { path: path.into(), language: language.name() })
+        Some(Self::Script { path: includers::main_file(path, language, loader), language: language.name() })
     }
 
     /// The name of a lone script's language.
@@ -51,10 +51,12 @@ impl Root {
         match self {
             Self::Project(folder) => Ok(loader.files(Arc::new(Overlay::new(folder, documents)?), "")),
             Self::Script { path, language } => {
-                let source = documents.get(path).ok_or(io::ErrorKind::NotFound)?.clone();
+                let source = documents.get(path).cloned().or_else(|| includers::read(path));
+                let source = source.ok_or(io::ErrorKind::NotFound)?;
                 let language = loader.language_named(language).ok_or(io::ErrorKind::Unsupported)?;
                 let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(""));
-                loader.lone_script(Script { source, language }, folder)
+                let edited: Vec<_> = documents.values().collect();
+                loader.lone_script_among(Script { source, language }, folder, &edited)
             }
         }
     }

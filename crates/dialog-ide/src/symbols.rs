@@ -1,11 +1,11 @@
 //! Every place where a story names a node, a widget or a variable.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use dialog_core::{
-    Format, Project, Source, Span,
+    Format, Project, ScriptLanguage, Source, Span,
     compile::SharedLocals,
-    story::{ExprKind, Node, NodeKind, Statement, StatementKind, VISITED, Variable},
+    story::{ExprKind, Meaning, Node, NodeKind, Statement, StatementKind, VISITED, Variable, WrittenName},
 };
 use toml::de::{DeTable, DeValue};
 
@@ -59,9 +59,19 @@ pub(crate) fn mentions<'a>(project: &'a Project, keep: impl Fn(&Mention<'a>) -> 
             found.push(mention);
         }
     };
+    let mut self_describing = Vec::new();
+    for &language in project.loader.languages() {
+        if let Some(own) = told_by(language, project) {
+            self_describing.push(language);
+            own.into_iter().for_each(|it| add(it.symbol, it.source, it.span, it.role));
+        }
+    }
     let shared = story.shared_locals();
     let widgets: HashSet<_> = story.nodes.iter().filter_map(Node::as_widget).collect();
     for (index, node) in story.nodes.iter().enumerate() {
+        if self_describing.contains(&node.language) {
+            continue;
+        }
         add(
             node.as_widget().map_or(Symbol::Node(&node.name), Symbol::Widget),
             &node.source,
@@ -87,7 +97,7 @@ pub(crate) fn mentions<'a>(project: &'a Project, keep: impl Fn(&Mention<'a>) -> 
             add(Symbol::Variable(&variable.name, None), &term.source, variable.span, Role::Use);
         }
     }
-    if let Some(start) = &story.start {
+    if let Some(start) = story.start.as_ref().filter(|start| start.span.start < start.span.end) {
         add(Symbol::Node(&start.text), &start.source, start.span, Role::Use);
     }
     let config = &project.declarations.source;
@@ -99,6 +109,34 @@ pub(crate) fn mentions<'a>(project: &'a Project, keep: impl Fn(&Mention<'a>) -> 
     found.sort_by_key(|it| (it.source.name(), it.span.start, std::cmp::Reverse(it.role)));
     found.dedup_by_key(|it| (it.source.name(), it.span));
     found
+}
+
+/// The mentions in a language's scripts, if it can tell them itself.
+fn told_by<'a>(language: &'static dyn ScriptLanguage, project: &'a Project) -> Option<Vec<Mention<'a>>> {
+    let scripts = project.scripts.iter().filter(|script| script.language == language);
+    let sources: Vec<_> = scripts.map(|script| &script.source).collect();
+    if sources.is_empty() {
+        return None;
+    }
+    let names = language.written_names(&sources)?;
+    // By the name of each node and label, the position of its node.
+    let mut places = HashMap::new();
+    for (index, node) in project.story.value.nodes.iter().enumerate() {
+        places.insert(node.name.as_str(), index);
+        places.extend(node.labels().into_iter().map(|(label, _)| (label.name.as_str(), index)));
+    }
+    let mention = |name: WrittenName| {
+        let source = *sources.get(name.script)?;
+        let written = source.slice(name.span);
+        let symbol = match &name.meaning {
+            Meaning::Place(whole) => Symbol::Node(places.get_key_value(whole.as_str())?.0),
+            Meaning::Variable => Symbol::Variable(written, None),
+            Meaning::Local(node) => Symbol::Variable(written, Some(*places.get(node.as_str())?)),
+        };
+        let role = if name.is_definition { Role::Definition } else { Role::Use };
+        Some(Mention { symbol, source, span: name.span, role })
+    };
+    Some(names.into_iter().filter_map(mention).collect())
 }
 
 fn in_statement<'a>(

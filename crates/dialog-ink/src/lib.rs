@@ -30,6 +30,7 @@
 mod completion;
 mod includes;
 mod lower;
+mod mentions;
 mod names;
 mod parse;
 mod script;
@@ -39,10 +40,10 @@ mod texts;
 
 use dialog_core::{
     Declarations, Diagnostics, Parsed, ScriptLanguage, Source, Span, Story,
-    story::{Completion, Text},
+    story::{Completion, Text, WrittenName},
 };
 
-use self::{names::Names, script::Script, survey::Survey};
+use self::{names::Names, script::Script, survey::Survey, syntax::File};
 
 /// The ink language.
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +74,10 @@ impl ScriptLanguage for Ink {
         stories
     }
 
+    fn has_includes(&self) -> bool {
+        true
+    }
+
     fn includes(&self, script: &Source) -> Vec<String> {
         includes::written_in(script)
     }
@@ -88,15 +93,27 @@ impl ScriptLanguage for Ink {
     fn complete<'a>(&self, line: &'a str, script: &Source, story: &Story) -> Option<Completion<'a>> {
         completion::complete(line, script, story)
     }
+
+    fn written_names(&self, sources: &[&Source]) -> Option<Vec<WrittenName>> {
+        let mut ignored = Diagnostics::default();
+        let scripts: Vec<_> = sources.iter().map(|source| Script::new(source)).collect();
+        let files = read_files(&scripts, &mut ignored);
+        Some(mentions::written_names(&scripts, &Names::new(&files, &mut ignored)))
+    }
 }
 
 fn read_story(sources: &[&Source], declarations: &Declarations) -> Parsed<Story> {
     let mut diagnostics = Diagnostics::default();
     let scripts: Vec<_> = sources.iter().map(|source| Script::new(source)).collect();
-    let files = scripts.iter().map(|script| parse::file(script, &mut diagnostics)).collect();
-    let files = includes::in_order(files, &mut diagnostics);
+    let files = read_files(&scripts, &mut diagnostics);
     let names = Names::new(&files, &mut diagnostics);
     let survey = Survey::new(&names);
     let value = lower::story(&names, &survey, declarations, &mut diagnostics);
     Parsed { value, diagnostics }
+}
+
+/// The main file, and then those that it includes.
+fn read_files<'s>(scripts: &'s [Script<'s>], diagnostics: &mut Diagnostics) -> Vec<File<'s>> {
+    let files = scripts.iter().map(|script| parse::file(script, diagnostics)).collect();
+    includes::in_order(files, diagnostics)
 }

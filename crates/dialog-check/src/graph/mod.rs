@@ -7,10 +7,7 @@ mod model;
 mod svg;
 mod text;
 
-use dialog_core::{
-    Declarations, Story,
-    story::{self, NodeKind},
-};
+use dialog_core::{Declarations, Story, story::NodeKind};
 use foldhash::HashMap;
 
 pub use self::model::Graph;
@@ -29,7 +26,7 @@ impl Graph {
         let mut nodes = Vec::new();
         // By a node's position in the story: its position in the graph.
         let mut positions = vec![None; story.nodes.len()];
-        for (index, node) in story.nodes.iter().enumerate().filter(|(_, node)| is_written(node)) {
+        for (index, node) in story.nodes.iter().enumerate().filter(|(_, node)| node.is_written()) {
             positions[index] = Some(nodes.len());
             let marks = [
                 flow.is_unreachable(index).then_some(Mark::Unreachable),
@@ -71,10 +68,4 @@ impl Graph {
             edges,
         }
     }
-}
-
-/// Whether a writer knows a node, rather than a language having made it for its own needs.
-fn is_written(node: &story::Node) -> bool {
-    let gathers_declarations = node.kind == NodeKind::Init && node.span.start == node.span.end;
-    node.kind != NodeKind::Hidden && !gathers_declarations
 }

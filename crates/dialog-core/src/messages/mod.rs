@@ -1,12 +1,14 @@
 //! The one walk that finds every text that a player can see.
 
 mod identity;
+mod tail;
 
 use std::borrow::Cow;
 
 use foldhash::HashSet;
 
 pub use self::identity::{Translatable, extract_dialogue_catalog};
+use self::tail::Tail;
 use crate::{
     catalog::{Language, listed},
     locale::Locale,
@@ -15,7 +17,6 @@ use crate::{
         Declarations, Expr, ExprKind, Key, Node, NodeKind, ScriptLanguage, Statement, StatementKind, Story,
         Text,
     },
-    text::{Joint, Spacing},
 };
 
 /// One use of a text that a player can see, with what a translator needs to know about it.
@@ -36,10 +37,12 @@ pub struct Message<'a> {
     pub is_piece: bool,
     /// Whether it goes on in the same line as what is shown before it.
     pub continues: bool,
+    /// The keys of what that can be, where it is written above it.
+    pub continues_from: Vec<Key>,
     /// Whether what is shown next goes on in its line.
     pub is_continued: bool,
-    /// The key of that, if it is written below it.
-    pub continued_by: Option<Key>,
+    /// The keys of what that can be, where it is written below it.
+    pub continued_by: Vec<Key>,
     /// Where it is written, unless it is a part of the game's own code.
     pub place: Option<TextPlace<'a>>,
 }
@@ -105,7 +108,8 @@ impl<'a> Message<'a> {
             is_piece: false,
             continues: false,
             is_continued: false,
-            continued_by: None,
+            continues_from: Vec::new(),
+            continued_by: Vec::new(),
             place: None,
         }
     }
@@ -162,20 +166,21 @@ impl Story {
         for node in &self.nodes {
             let is_unseen = node.kind.is_silent() || node.kind == NodeKind::About;
             let is_shown = !is_unseen || targets.contains(node.name.as_str());
-            Walk { node, is_shown, follows_glue: false, is_joined: false, messages: &mut messages }
-                .block(&node.body, None);
+            let tail = Tail::default();
+            let mut walk = Walk { node, is_shown, follows_glue: false, tail, messages: &mut messages };
+            walk.block(&node.body, None);
+            // What a function shows last may go on in its caller.
+            let tail = std::mem::take(&mut walk.tail);
+            walk.mark_as_continued(&tail, None);
         }
         let speakers = unnamed_speakers(&messages, declarations);
         messages.splice(after_names..after_names, speakers);
 
         for list in self.flag_lists.iter().filter(|list| list.is_shown) {
             for (name, _) in &list.flags {
-                messages.push(Message::new(
-                    plain(name),
-                    MessageKind::Phrase,
-                    &list.name.source,
-                    list.name.span,
-                ));
+                let message =
+                    Message::new(plain(name), MessageKind::Phrase, &list.name.source, list.name.span);
+                messages.push(Message { node: Some(&list.name.text), ..message });
             }
         }
         for term in &self.glossary {
@@ -233,8 +238,7 @@ struct Walk<'a, 'm> {
     is_shown: bool,
     /// Whether glue has come since the last line.
     follows_glue: bool,
-    /// Whether the next line goes on from the last, by a [`Joint`] or for want of a line break.
-    is_joined: bool,
+    tail: Tail<'a>,
     messages: &'m mut Vec<Message<'a>>,
 }
 
@@ -258,17 +262,11 @@ impl<'a> Walk<'a, '_> {
                     said = Some((speaker, text));
                 }
                 self.follows_glue = false;
-                self.is_joined = text.spacing == Spacing::Piece;
-                if self.is_joined {
-                    self.mark_as_continued(said);
-                }
+                self.tail.add_line(text);
             }
             StatementKind::Quote(quote) => self.add_shown(&quote.text, MessageKind::Quotation, span, before),
             StatementKind::Glue(_) => self.follows_glue = true,
-            StatementKind::Joint { joint: Joint::Glue } => {
-                self.is_joined = true;
-                self.mark_as_continued(before);
-            }
+            StatementKind::Joint { joint } => self.tail.add_joint(*joint),
             StatementKind::Unglue => self.follows_glue = false,
             StatementKind::Option(option) | StatementKind::Link(option) => {
                 self.add_shown(&option.label, MessageKind::Option, span, before);
@@ -285,7 +283,6 @@ impl<'a> Walk<'a, '_> {
             | StatementKind::Menu { .. }
             | StatementKind::Offers { .. }
             | StatementKind::Divert(_)
-            | StatementKind::Joint { .. }
             | StatementKind::Label(_)
             | StatementKind::Visit(_)
             | StatementKind::Stop { .. }
@@ -323,11 +320,13 @@ impl<'a> Walk<'a, '_> {
         });
 
         let opening = said;
-        let was_joined = self.is_joined;
+        let (tail_inside, mut tail_after) = self.tails_around(&statement.kind);
         statement.blocks(|block| {
-            self.is_joined = was_joined;
+            self.tail = tail_inside.clone();
             said = self.block(block, opening);
+            tail_after.merge(std::mem::take(&mut self.tail));
         });
+        self.tail = tail_after;
         // Every option of a menu answers the line before the menu.
         if matches!(statement.kind, StatementKind::Option(_) | StatementKind::Link(_)) {
             before
@@ -336,17 +335,36 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    /// Notes that the line that was said last goes on in whatever is shown next.
-    fn mark_as_continued(&mut self, said: Said<'a>) {
-        if let Some(message) = self.message_of(said) {
-            message.is_continued = true;
+    /// The tail with which each block of a statement begins, and that of the way past all of them.
+    fn tails_around(&mut self, kind: &StatementKind) -> (Tail<'a>, Tail<'a>) {
+        let tail = std::mem::take(&mut self.tail);
+        let none = Tail::default();
+        if let StatementKind::If { branches } = kind {
+            let has_else = branches.last().is_some_and(|last| last.condition.is_none());
+            (tail.clone(), if has_else { none } else { tail })
+        } else if matches!(kind, StatementKind::Vary { .. }) {
+            (tail, none)
+        } else if matches!(kind, StatementKind::Menu { .. }) {
+            (Tail::default(), none)
+        } else if kind.is_jump() {
+            self.mark_as_continued(&tail, None);
+            (Tail::default(), none)
+        } else {
+            // So the tails of a menu's options add up.
+            (none, tail)
         }
     }
 
-    fn message_of(&mut self, said: Said<'a>) -> Option<&mut Message<'a>> {
-        let (_, text) = said?;
-        let found = self.messages.iter_mut().rev().take(NEAR).find(|it| std::ptr::eq(&*it.text, text))?;
-        matches!(found.kind, MessageKind::Line { .. }).then_some(found)
+    /// Notes that the unfinished lines go on in what is shown next, which may be known.
+    fn mark_as_continued(&mut self, tail: &Tail<'a>, next: Option<&Key>) {
+        for text in tail.unfinished() {
+            let mut near = self.messages.iter_mut().rev().take(NEAR);
+            let Some(message) = near.find(|it| std::ptr::eq(&*it.text, text)) else { continue };
+            message.is_continued = true;
+            if let Some(next) = next.filter(|next| !message.continued_by.contains(next)) {
+                message.continued_by.push(next.clone());
+            }
+        }
     }
 
     fn add_shown(&mut self, text: &'a Text, kind: MessageKind<'a>, span: Span, after: Said<'a>) {
@@ -359,19 +377,17 @@ impl<'a> Walk<'a, '_> {
         let language = text.markup.then_some(self.node.language);
         let message = Message::new(text, kind, &self.node.source, span);
         let is_line = matches!(kind, MessageKind::Line { .. });
+        let tail = if is_line { std::mem::take(&mut self.tail) } else { Tail::default() };
+        self.mark_as_continued(&tail, Some(&message.text.key));
         let message = Message {
             language,
             node: Some(&self.node.name),
             after,
             is_piece: is_line && self.follows_glue,
-            continues: is_line && self.is_joined,
+            continues: tail.is_unfinished(),
+            continues_from: tail.unfinished().into_iter().map(|text| text.key.clone()).collect(),
             ..message
         };
-        if message.continues
-            && let Some(earlier) = self.message_of(after)
-        {
-            earlier.continued_by.get_or_insert_with(|| message.text.key.clone());
-        }
         self.messages.push(message);
     }
 }

@@ -7,6 +7,7 @@ use crate::{
     diagnostic::printable,
     locale::{Locale, PluralCategory},
     messages::{Message, MessageKind, TextPlace},
+    story::Key,
 };
 
 /// How many different uses of one text are described. References list them all.
@@ -145,13 +146,18 @@ fn whole_line(message: &Message<'_>) -> Option<EcoString> {
 /// What a line is glued to.
 fn neighbours(message: &Message<'_>) -> Vec<EcoString> {
     let mut notes = Vec::new();
+    let either = |keys: &[Key], unknown: &str| {
+        let quotes: Vec<_> = keys.iter().map(|key| quote(key)).collect();
+        if quotes.is_empty() { unknown.into() } else { quotes.join(" | ") }
+    };
     if message.continues {
-        let before = message.after.map_or("the text shown before it".into(), |(_, text)| quote(&text.key));
-        notes.push(eco_format!("Goes on from: {before}"));
+        notes.push(eco_format!(
+            "Goes on from: {}",
+            either(&message.continues_from, "the text shown before it")
+        ));
     }
     if message.is_continued {
-        let next = message.continued_by.as_ref().map_or("the text shown next".into(), |key| quote(key));
-        notes.push(eco_format!("Goes on with: {next}"));
+        notes.push(eco_format!("Goes on with: {}", either(&message.continued_by, "the text shown next")));
     }
     notes
 }

@@ -25,8 +25,8 @@ impl Program {
         self.flag_lists.get_or_init(read).get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The flags of these names, each written as `List.flag`, unless the story lacks one. A list's name alone adds no
-    /// flag, and says where those of an empty set are drawn from.
+    /// The flags of these names, each written as `List.flag` or as a name that only one list has, unless the story
+    /// lacks one. A list's name alone adds no flag, and says where those of an empty set are drawn from.
     pub fn flags<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Option<Flags> {
         let mut flags = Vec::new();
         let mut lists = Vec::new();
@@ -35,10 +35,19 @@ impl Program {
                 Some((list, name)) => {
                     flags.push(self.flag_list(list).iter().find(|it| it.name == name)?.clone())
                 }
-                None => lists.push(self.flag_list(name).first()?.list.clone()),
+                None => match self.flag_list(name).first() {
+                    Some(first) => lists.push(first.list.clone()),
+                    None => flags.push(self.only_flag_named(name)?.clone()),
+                },
             }
         }
         Some(Flags::new(flags, || lists))
+    }
+
+    fn only_flag_named(&self, name: &str) -> Option<&Flag> {
+        let lists = self.tables.flag_lists.iter().map(|(list, _)| self.flag_list(self.tables.str(*list)));
+        let mut named = lists.flatten().filter(|flag| flag.name == name);
+        named.next().filter(|_| named.next().is_none())
     }
 
     /// Flags from another draft, with today's numbers and without those that are gone.

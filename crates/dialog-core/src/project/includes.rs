@@ -1,5 +1,7 @@
 //! Finds the files that a lone script includes.
 
+use std::path::Path;
+
 use foldhash::HashSet;
 
 use super::script::Script;
@@ -10,7 +12,12 @@ use crate::{
 };
 
 /// Adds what the first script includes, directly or not. Its language reports any that is missing.
-pub(super) fn follow_includes(files: &dyn Files, scripts: &mut Vec<Script>, faults: &mut Diagnostics) {
+pub(super) fn follow_includes(
+    files: &dyn Files,
+    edited: &[&Source],
+    scripts: &mut Vec<Script>,
+    faults: &mut Diagnostics,
+) {
     let own_name = scripts.first().and_then(|script| script.source.name().rsplit(['/', '\\']).next());
     let mut loaded: HashSet<GamePath> =
         own_name.and_then(|name| GamePath::new(name).ok()).into_iter().collect();
@@ -23,7 +30,9 @@ pub(super) fn follow_includes(files: &dyn Files, scripts: &mut Vec<Script>, faul
             let exists = files.on_disk(&written).is_some_and(|path| path.is_file());
             let found = if exists { Some(&written) } else { files.list().iter().find(is_alike) };
             let Some(path) = found.filter(|&path| loaded.insert(path.clone())) else { continue };
-            match Source::read(files, path) {
+            let unsaved =
+                edited.iter().find(|it| files.on_disk(path).is_some_and(|own| own == Path::new(it.name())));
+            match unsaved.map_or_else(|| Source::read(files, path), |&it| Ok(it.clone())) {
                 Ok(source) => scripts.push(Script { source, language }),
                 Err(fault) => faults.push(fault),
             }

@@ -46,13 +46,24 @@ impl Project {
 impl Loader {
     /// Parses a lone script, whose assets are in `folder`.
     pub fn lone_script(&self, script: Script, folder: &Path) -> io::Result<Project> {
+        self.lone_script_among(script, folder, &[])
+    }
+
+    /// As [`lone_script`](Self::lone_script). The `edited` sources, which are named by their paths, stand in for
+    /// any files that it includes.
+    pub fn lone_script_among(
+        &self,
+        script: Script,
+        folder: &Path,
+        edited: &[&Source],
+    ) -> io::Result<Project> {
         // A lone script may sit in a home folder, so only what it could use is listed.
         let text = script.source.text();
         let is_used = |folder: &str| ASSET_FOLDERS.contains(&folder) || text.contains(&format!("{folder}/"));
         let files = Folder::open_part(folder.into(), is_used)?;
         let name = script.source.stem().to_owned();
         let mut found = Found { scripts: vec![script], ..Found::default() };
-        follow_includes(&files, &mut found.scripts, &mut found.faults);
+        follow_includes(&files, edited, &mut found.scripts, &mut found.faults);
         follow_jumps(self, &files, &mut found.scripts, &mut found.faults);
         Ok(Project { is_lone: true, ..self.parse(Arc::new(files), &name, found) })
     }

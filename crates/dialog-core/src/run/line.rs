@@ -199,6 +199,13 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Whether it is there only to carry tags, as those that end an ink story or stand right above its choices are.
+    #[inline]
+    pub fn is_only_tags(&self) -> bool {
+        // Only a story that joins its lines has tags apart from their text.
+        self.runner.program.tables.has_glue && !self.tags().is_empty() && self.text().is_empty()
+    }
+
     /// Its tags for the game, such as `mood:scared`, as written but for the `#`. Its id and voice are not among them.
     pub fn tags(&self) -> Vec<&'a str> {
         let program = &self.runner.program;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use ecow::EcoString;
+
 use super::{Declarations, Expr, Node, Story, Text, Variable};
 use crate::{
     diagnostic::{Diagnostic, Parsed, Suggester},
@@ -28,6 +30,11 @@ pub trait ScriptLanguage: Sync {
     /// which one script, or what the game declares, can decide how another reads.
     fn parse_together(&self, scripts: &[&Source], _declarations: &Declarations) -> Vec<Parsed<Story>> {
         scripts.iter().map(|script| self.parse(script)).collect()
+    }
+
+    /// Whether one of its scripts can include another.
+    fn has_includes(&self) -> bool {
+        false
     }
 
     /// The files that have to be read with a script that is opened by itself, by their paths from that one's folder.
@@ -78,6 +85,36 @@ pub trait ScriptLanguage: Sync {
     fn complete<'a>(&self, _line: &'a str, _script: &Source, _story: &Story) -> Option<Completion<'a>> {
         None
     }
+
+    /// Each name of a place or a variable in a project's scripts. Without them, an editor looks in the tree, which
+    /// is enough where that has each name once and as it is written.
+    fn written_names(&self, _scripts: &[&Source]) -> Option<Vec<WrittenName>> {
+        None
+    }
+}
+
+/// A name in a script, for an editor to follow or change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WrittenName {
+    /// The position of its script among those that were given.
+    pub script: usize,
+    /// Where the name alone is.
+    pub span: Span,
+    /// What it stands for.
+    pub meaning: Meaning,
+    /// Whether that is introduced here.
+    pub is_definition: bool,
+}
+
+/// What a [`WrittenName`] stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    /// The node or label with this whole name.
+    Place(EcoString),
+    /// A story-wide variable.
+    Variable,
+    /// A local variable of the node with this name.
+    Local(EcoString),
 }
 
 impl PartialEq for dyn ScriptLanguage {

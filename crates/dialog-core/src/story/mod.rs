@@ -20,7 +20,7 @@ pub use self::{
     divert::{Destination, Divert, DivertKind, Label, Stop},
     expr::{Expr, ExprKind, Operator, PICK, Selector, VISITED, Variable},
     key::Key,
-    language::{Completion, Facts, Mistake, Role, ScriptLanguage, Wanted},
+    language::{Completion, Facts, Meaning, Mistake, Role, ScriptLanguage, Wanted, WrittenName},
     statement::{
         Assignment, Branch, Choice, Glue, Input, Items, Jump, Loop, Order, Quote, Rounds, Statement,
         StatementKind, Target, Way, WidgetCall,
@@ -259,6 +259,12 @@ impl Node {
     /// What scripts call it, if it is a widget.
     pub fn as_widget(&self) -> Option<&str> {
         self.name.strip_prefix("<<")?.strip_suffix(">>").filter(|_| self.kind == NodeKind::Widget)
+    }
+
+    /// Whether a writer knows it, rather than a language having made it for its own needs.
+    pub fn is_written(&self) -> bool {
+        let gathers_declarations = self.kind == NodeKind::Init && self.span.start == self.span.end;
+        self.kind != NodeKind::Hidden && !gathers_declarations
     }
 
     /// A node made of a whole file and named by its stem.

@@ -64,7 +64,12 @@ impl<'s> Lowerer<'_, 's> {
 
     fn constant(&mut self, name: &'s str, value: &crate::syntax::Expr<'s>, out: &mut Vec<Statement>) -> Expr {
         if self.uses_of_constants.len() >= LONGEST_CHAIN {
-            self.error("syntax", name, format!("the constant `{name}` stands for itself"), "give it a value");
+            self.error(
+                "syntax",
+                name,
+                format!("`{name}` stands for itself, or for more than {LONGEST_CHAIN} constants in turn"),
+                "give it a value",
+            );
             return ExprKind::Error.into();
         }
         // A constant that is more than a value has been reported where it is declared.

@@ -179,12 +179,20 @@ impl Playthrough {
         self.backlog.leave_present();
         self.stage.settle();
         let mut unawaited_commands = 0;
+        let mut passed_tags = 0;
         let phase = loop {
             let event = match self.hooks.host() {
                 Some(host) => host.next(&mut self.runner),
                 None => self.runner.next(),
             };
             match event {
+                Ok(Event::Line(line)) if line.is_only_tags() && !self.stops_at_lone_tags => {
+                    passed_tags += 1;
+                    if passed_tags == MOST_UNAWAITED_COMMANDS {
+                        self.wait = SHORTEST_WAIT;
+                        break Phase::Wait;
+                    }
+                }
                 Ok(Event::Line(_)) => {
                     self.show_line();
                     break Phase::Line;
@@ -216,6 +224,12 @@ impl Playthrough {
             }
         };
         self.stop_at(phase);
+    }
+
+    /// Makes a line that [has only tags](dialog_core::Line::is_only_tags) a line like any other, for a game that
+    /// reads them. Otherwise play passes over it, since it has nothing to show.
+    pub fn stop_at_lone_tags(&mut self) {
+        self.stops_at_lone_tags = true;
     }
 
     /// Puts the runner's line on stage. To ask the runner for it again is quicker than to copy it out of its event.

@@ -59,6 +59,7 @@ pub struct Playthrough {
     /// The seconds since the page was all revealed or the wait began.
     idle: f32,
     notices: Notices,
+    stops_at_lone_tags: bool,
 }
 
 impl Playthrough {
@@ -98,6 +99,7 @@ impl Playthrough {
             pace: Pace::Manual,
             wait: 0.0,
             idle: 0.0,
+            stops_at_lone_tags: false,
             notices: Notices::default(),
         }
     }

@@ -89,6 +89,7 @@ pub(super) fn play(game: Game, args: &Args) -> Result<(), Failure> {
         check_replaceable(path)?;
     }
     let mut play = Playthrough::new(game);
+    play.stop_at_lone_tags();
     let (sender, commands) = mpsc::channel();
     play.on_command(move |command| {
         // These two show in the `mode` of lines.

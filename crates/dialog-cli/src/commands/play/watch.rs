@@ -81,6 +81,13 @@ impl Watch {
         let mut files = vec![self.path.clone()];
         if let Ok(project) = &project {
             files.extend(files_of(project));
+            // An included script may be in a folder that is not listed.
+            let scripts = project.scripts.iter().filter(|_| project.is_lone);
+            for folder in scripts.filter_map(|script| Path::new(script.source.name()).parent()) {
+                if Some(folder) != self.path.parent() {
+                    self.follow(folder.into());
+                }
+            }
             for file in project.files.list() {
                 let whole = PathBuf::from(project.files.display(file));
                 let depth = file.as_str().matches('/').count();
