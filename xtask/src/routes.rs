@@ -5,8 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-const PUBLISHED: [&str; 7] =
-    ["dialog-core", "dialog-rpg", "dialog-vn", "dialog-check", "dialog-ide", "dialog-demo", "dialog-cli"];
+const PUBLISHED: [&str; 8] = [
+    "dialog-core",
+    "dialog-rpg",
+    "dialog-vn",
+    "dialog-check",
+    "dialog-ide",
+    "dialog-ink",
+    "dialog-demo",
+    "dialog-cli",
+];
 
 /// For each layer, a program that names no other and prints `Hello.`
 const LAYERS: [(&str, &str); 3] = [

@@ -115,15 +115,19 @@ impl<'a> NodeFlow<'a> {
     /// Whether no play gets to a node. A story whose start is missing, and the second node of a name, have
     /// errors that say more.
     pub(crate) fn is_unreachable(&self, node: usize) -> bool {
-        let Node { kind, body, .. } = &self.nodes[node];
+        let Node { kind, body, span, .. } = &self.nodes[node];
         // What stands above an Ezlang script's first label, or between two, is a node that nobody wrote.
         let is_filler = *kind == NodeKind::Script
             && body.iter().all(|it| {
                 it.kind.is_jump() || matches!(&it.kind, StatementKind::Command { name, .. } if name == "mode")
             });
+        // A knot with no lines of its own only groups its stitches.
+        let is_heading =
+            *kind == NodeKind::Knot && body.iter().all(|it| it.kind.is_jump() && it.span == *span);
         self.start.is_some()
             && !self.is_reached[node]
             && !is_filler
+            && !is_heading
             && self.find(&self.nodes[node].name) == Some(node)
     }
 

@@ -1,5 +1,7 @@
 //! Times dialog beside its peers, and each feature that has a speed target. Prints Markdown.
 
+#[cfg(feature = "peers")]
+mod beside_ink;
 mod compare;
 mod engines;
 mod features;
@@ -16,7 +18,7 @@ use crate::story::Shape;
 /// Times dialog beside its peers, and each feature that has a speed target.
 #[derive(Parser)]
 struct Args {
-    /// The parts to run: `engines`, or a feature's name. All of them by default
+    /// The parts to run: `engines`, `ink`, or a feature's name. All of them by default
     parts: Vec<String>,
     /// The sizes of the stories that the engines play, in lines
     #[arg(long, value_delimiter = ',', default_values_t = [1_000, 100_000, 1_000_000])]
@@ -27,12 +29,24 @@ struct Args {
     /// One engine's job, which runs in a process of its own
     #[arg(long, hide = true, num_args = 3)]
     job: Vec<String>,
+    /// An `.ink` file for the `ink` part to play at random
+    #[cfg(feature = "peers")]
+    #[arg(long, value_name = "FILE")]
+    game: Vec<PathBuf>,
+    /// A job of `bladeink` as a command, and its script
+    #[cfg(feature = "peers")]
+    #[arg(long, hide = true, num_args = 2)]
+    peer: Vec<String>,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
     if let [engine, job, folder] = args.job.as_slice() {
         return engines::work(engine, job, folder.as_ref());
+    }
+    #[cfg(feature = "peers")]
+    if let [job, script] = args.peer.as_slice() {
+        return beside_ink::work(job, script.as_ref());
     }
     if let Some(folder) = args.write {
         for shape in Shape::ALL {
@@ -46,6 +60,10 @@ fn main() -> Result<()> {
     let is_wanted = |name: &str| args.parts.is_empty() || args.parts.iter().any(|part| part == name);
     if is_wanted("engines") {
         compare::run(&args.lines)?;
+    }
+    #[cfg(feature = "peers")]
+    if is_wanted("ink") {
+        beside_ink::run(&args.game)?;
     }
     features::run(is_wanted)
 }

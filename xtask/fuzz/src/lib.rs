@@ -3,26 +3,39 @@
 
 use std::sync::{Arc, LazyLock};
 
-use dialog_core::{Declarations, Format, Game, GamePath, MemoryFiles, Pack, Project, Source, Stored};
+use dialog_core::{
+    Declarations, Format, Game, GamePath, MemoryFiles, Pack, Project, ScriptLanguage, Source, Stored,
+};
+use dialog_ink::Ink;
 use dialog_vn::{Phase, Playthrough, SavedGame};
 
 const STORY: &str = include_str!("story.twee");
 const CATALOG: &str = include_str!("fr.po");
 
-/// Gives one input to a target: a format's name, `run`, `catalog`, `save` or `pack`.
+/// Gives one input to a target: a format's name, `ink`, `run`, `catalog`, `save` or `pack`.
 pub fn run(target: &str, bytes: &[u8]) {
     static GAME: LazyLock<Game> = LazyLock::new(|| project(b"").compile().unwrap());
     match target {
         // Two drafts of a story, with a NUL between them: play the first, then carry on in the second.
         "run" => {
-            let mut drafts =
-                bytes.splitn(2, |&byte| byte == 0).filter_map(|draft| compile(Format::Twee, draft));
+            let mut drafts = bytes
+                .splitn(2, |&byte| byte == 0)
+                .filter_map(|draft| compile(Format::Twee.language(), draft));
             let Some(first) = drafts.next() else { return };
             let mut playthrough = Playthrough::new(first);
             playthrough.start();
             play(&mut playthrough, bytes.len() % 16);
             let _ = playthrough.reload(drafts.next().unwrap_or_else(|| playthrough.game().clone()));
             play(&mut playthrough, 16);
+        }
+        "ink" => {
+            if let Some(game) = compile(&Ink, bytes) {
+                let mut playthrough = Playthrough::new(game);
+                playthrough.start();
+                play(&mut playthrough, bytes.len() % 16);
+                let _ = playthrough.restore(playthrough.capture());
+                play(&mut playthrough, 8);
+            }
         }
         "catalog" => {
             if let Ok(game) = project(bytes).compile() {
@@ -40,7 +53,7 @@ pub fn run(target: &str, bytes: &[u8]) {
                 play_in_french(game);
             }
         }
-        format => drop(compile(format.parse().unwrap(), bytes)),
+        format => drop(compile(format.parse::<Format>().unwrap().language(), bytes)),
     }
 }
 
@@ -65,6 +78,7 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         "harlowe" => cases!("harlowe").into_iter().map(passage).collect(),
         "ezlang" => vec![include_str!("../../../assets/story/stairs.ez").into()],
         "cutscene" => vec![include_str!("../../../assets/story/credits.cutscene").into()],
+        "ink" => include_str!("stories.ink").split("\n\n").map(Into::into).collect(),
         "run" => twee().map(|script| format!("{script}\0{script}")).collect(),
         "catalog" => vec![CATALOG.into()],
         "pack" => return vec![project(CATALOG.as_bytes()).pack().unwrap()],
@@ -81,10 +95,10 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     texts.into_iter().map(String::into_bytes).collect()
 }
 
-fn compile(format: Format, bytes: &[u8]) -> Option<Game> {
+fn compile(language: &dyn ScriptLanguage, bytes: &[u8]) -> Option<Game> {
     let source = Source::decode("script", bytes).map_err(|error| error.render(false)).ok()?;
-    format
-        .parse(source)
+    language
+        .parse(&source)
         .compile(&Declarations::default())
         .map_err(|errors| errors.render(false))
         .ok()

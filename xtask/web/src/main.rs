@@ -1,6 +1,7 @@
 //! Builds the web player, and plays the demo with it in a browser.
 
 mod browser;
+mod order;
 mod player;
 mod saves;
 mod server;

@@ -12,6 +12,8 @@ use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
+use crate::order;
+
 const TARGET: &str = "wasm32-unknown-unknown";
 /// What a reader downloads before the game itself, gzipped.
 const LARGEST_WASM: usize = 1_500_000;
@@ -52,9 +54,9 @@ pub(crate) fn build(
         let mut bindgen = Bindgen::new();
         let bound = sh.create_temp_dir()?;
         bindgen.input_path(built).out_name(name).bundler(true)?;
-        bindgen.remove_name_section(true).remove_producers_section(true).generate(bound.path())?;
+        bindgen.generate(bound.path())?;
         sh.copy_file(bound.path().join(format!("{name}_bg.js")), sh.create_dir(output)?)?;
-        let wasm = sh.read_binary_file(bound.path().join(format!("{name}_bg.wasm")))?;
+        let wasm = order::by_name(&sh.read_binary_file(bound.path().join(format!("{name}_bg.wasm")))?)?;
         sh.write_file(output.join(format!("{name}.wasm")), &wasm)?;
 
         let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
@@ -81,7 +83,7 @@ fn compile(sh: &Shell, package: &str, target_dir: &Path, toolchain: Option<&Path
     );
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search = env::join_paths(toolchain.into_iter().chain(env::split_paths(&inherited)))?;
-    // wasm-bindgen reads what stripping removes, and then strips the result itself.
+    // wasm-bindgen and `order` read what stripping removes, and leave it out of the result.
     let unstripped = format!("profile.web.package.{package}.strip=false");
     cmd!(sh, "{cargo} build --package {package} --profile web --target {TARGET} --target-dir {target_dir}")
         .args(["--config", &unstripped])

@@ -133,8 +133,11 @@ impl<'s> Parser<'s> {
 
         let mut conditions = Vec::new();
         while self.eat("{") {
-            conditions.push(self.expr()?);
             let help = "braces at the start of a choice are its condition; to start its text with them, put `\\ ` first";
+            if self.input.starts_with(['&', '~', '|']) {
+                return Err(self.mistake("alternatives cannot start a choice", help));
+            }
+            conditions.push(self.expr()?);
             self.expect("}", "the choice's condition should end here", help)?;
             self.take(tokens::line_break);
             self.skip_space();

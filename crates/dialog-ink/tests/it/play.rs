@@ -1,6 +1,19 @@
 //! Plays stories, and writes down what a player would see.
 
-use dialog_core::{Declarations, Event, Program, Runner};
+use std::sync::Arc;
+
+use dialog_core::{Declarations, Event, GamePath, Loader, MemoryFiles, Program, Project, Runner};
+use dialog_ink::Ink;
+
+pub(crate) fn loader() -> Loader {
+    Loader::default().with(&Ink)
+}
+
+/// A folder of these files, each with its path.
+pub(crate) fn project(files: &[(&str, &str)]) -> Project {
+    let files: MemoryFiles = files.iter().map(|&(path, text)| (GamePath::new(path).unwrap(), text)).collect();
+    loader().files(Arc::new(files), "story")
+}
 
 pub(crate) fn compile(script: &str) -> Program {
     match dialog_ink::parse(script).compile(&Declarations::default()) {

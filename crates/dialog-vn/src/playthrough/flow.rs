@@ -61,7 +61,7 @@ impl Playthrough {
         let program = self.game.program();
         let first_node = program.start().map(|node| program.node_name(node));
         if let Some(node) = start.node.as_deref().or(first_node) {
-            runner.start(node)?;
+            runner.start_with(node, &[])?;
         }
         self.runner = runner;
         self.profile.note_given_values(&self.runner);

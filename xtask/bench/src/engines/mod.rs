@@ -49,7 +49,7 @@ fn figures<const N: usize>(figures: [(&str, f64); N]) -> Figures {
 
 /// The name and text of each of a folder's files with this extension, in order.
 #[cfg(feature = "peers")]
-fn sources(folder: &Path, extension: &str) -> Result<Vec<(String, String)>> {
+pub fn sources(folder: &Path, extension: &str) -> Result<Vec<(String, String)>> {
     let mut names: Vec<_> =
         folder.read_dir()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     names.retain(|name| name.ends_with(extension));
@@ -69,7 +69,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    fn hashing() -> Self {
+    pub fn hashing() -> Self {
         Self { hasher: Some(DefaultHasher::new()), ..Self::default() }
     }
 
@@ -81,7 +81,7 @@ impl Reader {
         self.limit.is_none_or(|limit| self.lines < limit)
     }
 
-    fn line(&mut self, speaker: Option<&str>, text: &str) {
+    pub fn line(&mut self, speaker: Option<&str>, text: &str) {
         self.lines += 1;
         if let Some(speaker) = speaker {
             self.read(speaker);
@@ -90,7 +90,7 @@ impl Reader {
         self.read(text);
     }
 
-    fn read(&mut self, text: &str) {
+    pub fn read(&mut self, text: &str) {
         self.bytes += std::hint::black_box(text).len();
         if let Some(hasher) = &mut self.hasher {
             for byte in text.bytes() {
@@ -106,7 +106,7 @@ impl Reader {
     }
 
     /// The hash, cut to what a float holds exactly.
-    fn transcript(&self) -> f64 {
+    pub fn transcript(&self) -> f64 {
         self.hasher.as_ref().map_or(0, |hasher| hasher.finish() >> 16) as f64
     }
 }

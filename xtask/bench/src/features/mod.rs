@@ -10,6 +10,9 @@ mod tools;
 
 use anyhow::Result;
 
+#[cfg(feature = "peers")]
+pub use self::tools::dlg;
+
 /// One measured piece of work.
 pub struct Row {
     pub work: String,

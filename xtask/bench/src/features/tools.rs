@@ -41,7 +41,7 @@ pub fn measure() -> Result<Vec<Row>> {
 }
 
 /// The program that `DLG` names, or else a release build.
-pub(super) fn dlg() -> Result<PathBuf> {
+pub fn dlg() -> Result<PathBuf> {
     if let Some(path) = std::env::var_os("DLG") {
         return Ok(path.into());
     }

@@ -1,0 +1,94 @@
+//! Lints, the graph and the play-tester, on ink.
+
+use std::{collections::HashSet, sync::Arc};
+
+use dialog_check::{Graph, explore::Explorer};
+use dialog_core::{Event, Runner};
+use fastrand::Rng;
+
+use crate::{
+    play::{compile, project},
+    writer::{self, Style},
+};
+
+const PIER: &str = "
+VAR gold = 0
+LIST Keys = brass, iron
+-> pier
+== pier
+- (top)
+* [Dig]
+  ~ gold++
+  -> top
+* {gold > 5} [Buy] -> shop
++ [Leave] -> road
+- (never) -> top
+== shop
+Bought {brass}. -> END
+== road
+Gone. -> DONE
+";
+
+fn warnings(script: &str) -> Vec<String> {
+    let checked = dialog_check::check(&project(&[("a.ink", script)]));
+    checked.diagnostics.iter().map(|it| it.message.to_string()).collect()
+}
+
+#[test]
+fn warnings_speak_of_ink_and_a_sound_story_has_none() {
+    assert_eq!(warnings(PIER), [""; 0]);
+    assert_eq!(warnings("VAR gold = 0\nHi."), ["`gold` is set, but never read"]);
+    assert_eq!(warnings("Hi.\n-> END\nLost."), ["this is never reached"]);
+    assert_eq!(
+        warnings("Hi.\n== lost\n-> END\n== function f\n~ return 1"),
+        ["nothing leads to `lost`", "nothing calls `f`"]
+    );
+    assert_eq!(warnings("Hi.\n== lost\n# entry\n-> END"), [""; 0]);
+}
+
+#[test]
+fn the_graph_has_what_the_writer_wrote() {
+    let drawing = Graph::new(&project(&[("a.ink", PIER)]).story.value).mermaid();
+    assert!(drawing.contains("pier") && drawing.contains("if gold #62; 5"), "{drawing}");
+    assert!(!drawing.contains("variables"), "{drawing}");
+}
+
+#[test]
+fn the_play_tester_proves_what_cannot_be_reached() {
+    let program = Arc::new(compile(PIER));
+    let report = Explorer::new(program.clone()).run();
+    assert_eq!(report.endings.iter().map(|ending| &ending.node).collect::<Vec<_>>(), ["road"]);
+    let proven = report.unreached.iter().filter(|it| it.is_proven);
+    assert_eq!(proven.map(|it| program.place(it.op).line).collect::<Vec<_>>(), [10, 14]);
+}
+
+#[test]
+fn no_line_that_random_play_shows_is_proven_unreachable() {
+    let mut proofs = 0;
+    for seed in 0..5 {
+        let script = writer::story(seed, Style::Tangled);
+        let program = Arc::new(compile(&script));
+        let report = Explorer::new(program.clone()).memory(256 << 10).run();
+        let unreachable: HashSet<_> =
+            report.unreached.iter().filter(|it| it.is_proven).map(|it| it.op).collect();
+        proofs += unreachable.len();
+        let mut random = Rng::with_seed(seed);
+        for _ in 0..20 {
+            let mut runner = Runner::new(program.clone()).unwrap();
+            for _ in 0..200 {
+                match runner.next() {
+                    Ok(Event::Line(line)) => {
+                        assert!(line.op().is_none_or(|op| !unreachable.contains(&op)), "{line}\n{script}");
+                    }
+                    Ok(Event::Menu(menu)) => {
+                        let pick = random.usize(..menu.options().len());
+                        runner.choose(pick).unwrap();
+                    }
+                    Ok(Event::Command(_)) => {}
+                    Ok(Event::Input(_) | Event::End) | Err(_) => break,
+                }
+            }
+        }
+    }
+    assert!(proofs > 0, "nothing was proven, so nothing was tested");
+}
