@@ -69,6 +69,13 @@ impl<'s> Lowerer<'_, 's> {
         arguments
     }
 
+    /// Whether a name, which is no variable's, stands for nothing else either.
+    fn is_unknown(&self, name: &'s str) -> bool {
+        let is_known = self.names.lists_with.contains_key(name)
+            || self.names.place(self.flow, syntax::Path(name)).is_some();
+        !name.is_empty() && !name.contains('.') && !is_known
+    }
+
     fn reference_to(
         &mut self,
         arg: &syntax::Expr<'s>,
@@ -100,6 +107,10 @@ impl<'s> Lowerer<'_, 's> {
                 self.reference_by_name(copy.name)
             }
             (None, Some(Global::Variable | Global::List)) => self.reference_by_name(name.into()).at(span),
+            (None, None) if self.is_unknown(name) => {
+                self.unknown_name(name);
+                ExprKind::Error.into()
+            }
             (None, Some(Global::Constant(_)) | None) => {
                 let help =
                     "pass a variable, so that it can be changed; put any other value in a `temp` first";

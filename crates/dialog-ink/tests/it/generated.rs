@@ -6,7 +6,7 @@ use dialog_core::{Fit, Program, Runner, Save, Stored};
 use fastrand::Rng;
 
 use crate::{
-    play::{Seen, compile, step},
+    play::{Seen, compile, loader, step},
     writer::{self, Style},
 };
 
@@ -22,12 +22,17 @@ struct Transcript {
 }
 
 /// Plays a route, and lets `after_step` meddle.
-fn ours(program: &Arc<Program>, route: u64, mut after_step: impl FnMut(&mut Runner, &Seen)) -> Transcript {
+fn ours(
+    program: &Arc<Program>,
+    route: u64,
+    most_menus: usize,
+    mut after_step: impl FnMut(&mut Runner, &Seen),
+) -> Transcript {
     let mut runner = Runner::new(program.clone()).expect("the story starts");
     let mut random = Rng::with_seed(route);
     let mut seen = Transcript::default();
     let mut menus = 0;
-    while menus < MOST_MENUS {
+    while menus < most_menus {
         let next = step(&mut runner);
         if matches!(next, Seen::Line(..) | Seen::Menu(_)) {
             after_step(&mut runner, &next);
@@ -79,7 +84,7 @@ fn compare_with_peer(seeds: Range<u64>) {
         let json = json.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{script}"));
         for route in 0..ROUTES {
             assert_eq!(
-                ours(&program, route, |_, _| {}),
+                ours(&program, route, MOST_MENUS, |_, _| {}),
                 theirs(&json, route),
                 "seed {seed}, route {route}:\n{script}"
             );
@@ -87,26 +92,28 @@ fn compare_with_peer(seeds: Range<u64>) {
     }
 }
 
+/// Plays a route on which each step is saved, and loaded into the next of `drafts` in turn.
+fn check_reloading(drafts: &[&Arc<Program>], route: u64, most_menus: usize, about: &str) {
+    let mut next_drafts = drafts.iter().cycle().skip(1);
+    let reloaded = ours(drafts[0], route, most_menus, |runner, on_screen| {
+        let bytes = runner.save().to_bytes().unwrap();
+        *runner = Runner::idle(Arc::clone(next_drafts.next().unwrap()));
+        let fit = runner.restore(&Save::from_bytes(&bytes).unwrap()).unwrap();
+        assert!(fit == Fit::Exact || drafts.len() > 1, "route {route} moved at {on_screen:?}: {about}");
+        assert_eq!(step(runner), *on_screen, "route {route}: {about}");
+    });
+    assert_eq!(reloaded, ours(drafts[0], route, most_menus, |_, _| {}), "route {route}: {about}");
+}
+
 fn compare_with_saves(seeds: Range<u64>) {
     for seed in seeds {
         let script = writer::story(seed, Style::Tangled);
+        let about = format!("seed {seed}\n{script}");
         let program = Arc::new(compile(&script));
         // Each node of this draft has changed, and nothing that a player sees.
         let edited = Arc::new(compile(&script.replace("~ temp own =", "~ temp unused = 0\n~ temp own =")));
-        for (route, draft) in [(0, &program), (1, &edited)] {
-            let mut drafts = [draft, &program].into_iter().cycle();
-            let reloaded = ours(&program, route, |runner, on_screen| {
-                let bytes = runner.save().to_bytes().expect("the save is small");
-                *runner = Runner::idle(drafts.next().expect("they go round").clone());
-                let fit = runner.restore(&Save::from_bytes(&bytes).expect("it was just written"));
-                assert!(
-                    fit == Ok(Fit::Exact) || (fit.is_ok() && route == 1),
-                    "seed {seed}: {fit:?} at {on_screen:?}\n{script}"
-                );
-                assert_eq!(step(runner), *on_screen, "seed {seed}, route {route}:\n{script}");
-            });
-            assert_eq!(reloaded, ours(&program, route, |_, _| {}), "seed {seed}, route {route}:\n{script}");
-        }
+        check_reloading(&[&program], 0, MOST_MENUS, &about);
+        check_reloading(&[&program, &edited], 1, MOST_MENUS, &about);
     }
 }
 
@@ -124,4 +131,14 @@ fn saving_and_loading_at_every_step_changes_nothing() {
 #[ignore = "takes minutes"]
 fn saving_changes_nothing_in_many_more_stories() {
     compare_with_saves(12..300);
+}
+
+#[test]
+#[ignore = "needs a game of your own: set INK_GAME to its path"]
+fn saving_changes_nothing_on_100_routes_of_a_game() {
+    let path = std::env::var("INK_GAME").unwrap();
+    let game = loader().game(&path).unwrap();
+    for route in 0..100 {
+        check_reloading(&[game.program()], route, 1_000, &path);
+    }
 }

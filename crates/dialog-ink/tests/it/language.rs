@@ -36,9 +36,9 @@ fn a_file_from_windows_plays_the_same() {
 }
 
 #[test]
-fn a_choice_shows_the_alternative_that_its_label_had() {
-    let script = "- (top)\n+ \\ {&Tea|Rum}[?], please.\n-> top";
-    assert_eq!(play(script, &[1, 1]), ["? Tea?", "Tea, please.", "? Rum?", "Rum, please.", "? Tea?"]);
+fn a_label_and_its_echo_each_take_the_next_alternative() {
+    let script = "- (top)\n+ \\ {&Tea|Rum|Ale}[?], please.\n-> top";
+    assert_eq!(play(script, &[1, 1]), ["? Tea?", "Rum, please.", "? Ale?", "Tea, please.", "? Rum?"]);
 }
 
 #[test]
