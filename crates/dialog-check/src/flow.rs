@@ -12,8 +12,10 @@ use crate::{
     sentences::is_joint,
 };
 
+/// The tag of a node that the game starts by name.
+pub(crate) const ENTRY_TAG: &str = "entry";
 /// Passages with one of these tags need no way in: the game starts them, or they are the writer's notes.
-const SELF_STANDING_TAGS: [&str; 2] = ["entry", "Twine.private"];
+const SELF_STANDING_TAGS: [&str; 2] = [ENTRY_TAG, "Twine.private"];
 
 /// How the nodes of a story lead to one another. A node is known by its position in the story.
 pub(crate) struct NodeFlow<'a> {
@@ -179,7 +181,9 @@ pub(crate) fn has(node: &Node, kind: &StatementKind) -> bool {
 }
 
 fn stands_alone(node: &Node) -> bool {
-    node.kind.is_special() || node.tags.iter().any(|tag| SELF_STANDING_TAGS.contains(&tag.as_str()))
+    node.kind.is_special()
+        || node.kind == NodeKind::Conversation
+        || node.tags.iter().any(|tag| SELF_STANDING_TAGS.contains(&tag.as_str()))
 }
 
 /// Whether play never goes on to the statement after this one.
@@ -254,7 +258,8 @@ fn always_runs(statement: &Statement, is_sought: fn(&StatementKind) -> bool) -> 
         | StatementKind::End
         | StatementKind::Give(_)
         | StatementKind::Take(_)
-        | StatementKind::Command { .. } => is_sought(&statement.kind),
+        | StatementKind::Command { .. }
+        | StatementKind::FreeCommand { .. } => is_sought(&statement.kind),
     }
 }
 

@@ -2,10 +2,11 @@
 
 use dialog_core::{Loader, ScriptLanguage};
 use dialog_ink::Ink;
+use dialog_yarn::Yarn;
 
 /// Opens scripts in every language. To ship another, add `.with(&TheLanguage)`.
 pub(crate) fn loader() -> Loader {
-    Loader::default().with(&Ink)
+    Loader::default().with(&Ink).with(&Yarn)
 }
 
 /// The values of `--format`.

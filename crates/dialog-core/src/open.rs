@@ -108,14 +108,20 @@ impl Loader {
         }
         let parent = path.parent().unwrap_or(Path::new(""));
         if path.metadata().map_err(failed)?.is_dir() {
-            return self.folder(path);
+            return self.folder(path, None);
         }
+        let own_folder = if parent == Path::new("") { Path::new(".") } else { parent };
         if path.ends_with(CONFIG_FILE) {
-            return self.folder(if parent == Path::new("") { Path::new(".") } else { parent });
+            return self.folder(own_folder, None);
+        }
+        if let Some(manifest) =
+            path.file_name().and_then(|name| name.to_str()).filter(|it| self.is_manifest(it))
+        {
+            return self.folder(own_folder, Some(manifest));
         }
         if let Some(game) = ezgal::game_of(path) {
             // A script of an ezgal game stands for that game, started at the script.
-            let mut project = self.folder(&game)?;
+            let mut project = self.folder(&game, None)?;
             let story = &mut project.story.value;
             story.start =
                 story.node(&path.file_stem().unwrap_or_default().to_string_lossy()).map(Node::location);
@@ -129,7 +135,12 @@ impl Loader {
         self.lone_script(Script { source, language }, parent).map_err(failed)
     }
 
-    fn folder(&self, path: &Path) -> Result<Project, OpenError> {
+    fn is_manifest(&self, file: &str) -> bool {
+        self.language_of(file).is_some_and(|language| language.is_manifest(file))
+    }
+
+    /// If a `manifest` in the folder is named, any others are left out.
+    fn folder(&self, path: &Path, manifest: Option<&str>) -> Result<Project, OpenError> {
         let failed = |error| OpenError::Io(path.into(), error);
         let top = Folder::open_part(path.into(), |folder| folder == "script").map_err(failed)?;
         let is_ours =
@@ -139,7 +150,11 @@ impl Loader {
         }
         let absolute = path.canonicalize().map_err(failed)?;
         let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-        Ok(self.files(Arc::new(Folder::open(path).map_err(failed)?), &name))
+        let mut folder = Folder::open(path).map_err(failed)?;
+        if let Some(manifest) = manifest {
+            folder.retain(|file| file.as_str() == manifest || !self.is_manifest(file.as_str()));
+        }
+        Ok(self.files(Arc::new(folder), &name))
     }
 }
 

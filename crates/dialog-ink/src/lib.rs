@@ -68,7 +68,12 @@ impl ScriptLanguage for Ink {
     }
 
     /// The files are one story, which is given as that of the first.
-    fn parse_together(&self, scripts: &[&Source], declarations: &Declarations) -> Vec<Parsed<Story>> {
+    fn parse_together(
+        &self,
+        scripts: &[&Source],
+        declarations: &Declarations,
+        _: &[&Story],
+    ) -> Vec<Parsed<Story>> {
         let mut stories = vec![read_story(scripts, declarations)];
         stories.resize_with(scripts.len(), Parsed::default);
         stories

@@ -125,11 +125,12 @@ impl EventRunner {
     /// a prompt or its end.
     pub(crate) fn next_request(&mut self) -> Result<Option<Request>, EventError> {
         while let Event::Command(command) = self.runner.next_with(&mut self.switches)? {
-            let read =
-                MapCommand::read(command.name, command.values).map_err(|error| EventError::BadCommand {
+            let read = MapCommand::read(command.signature.name(), command.values).map_err(|error| {
+                EventError::BadCommand {
                     command: format!("{} {}", command.name, command.args.join(" ")),
                     reason: error.to_string(),
-                })?;
+                }
+            })?;
             let request = match read {
                 Some(MapCommand::SelfSwitch { name, on }) => {
                     self.set_self_switch(&self.switches.event.clone(), &name, on);

@@ -147,7 +147,7 @@ pub struct BadCommand(String);
 impl StageCommand {
     /// Reads a command as the runner gives it. One that is not the stage's gives `None`.
     pub fn read(command: Command<'_>) -> Option<Result<Self, BadCommand>> {
-        let signature = stage_signature(command.name)?;
+        let signature = stage_signature(command.signature.name())?;
         let read = Self::from_values(signature, command.values);
         Some(read.ok_or_else(|| BadCommand(format!("{} {}", command.name, command.args.join(" ")))))
     }

@@ -209,6 +209,8 @@ impl Loosening {
                 | Function::Range
                 | Function::Seed
                 | Function::Offered
+                | Function::OpenVisits
+                | Function::ShortForm
                 | Function::Typeset
                 | Function::StartsGlued
                 | Function::EndsGlued

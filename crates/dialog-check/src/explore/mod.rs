@@ -27,6 +27,7 @@ mod proof;
 mod report;
 mod route;
 mod search;
+mod starts;
 mod traps;
 
 use std::{
@@ -45,6 +46,7 @@ use self::{
     analysis::SlotKind,
     proof::Proof,
     search::{Budget, GapKind, Record, Search},
+    starts::Starts,
     traps::ReplayEnd,
 };
 pub use self::{
@@ -58,7 +60,7 @@ use crate::digraph::Digraph;
 #[must_use]
 pub struct Explorer {
     program: Arc<Program>,
-    start: Option<NodeId>,
+    starts: Starts,
     time: Duration,
     bytes: usize,
 }
@@ -69,15 +71,15 @@ impl Explorer {
     /// About how many bytes it uses at most, unless told otherwise.
     pub const MEMORY: usize = 1 << 30;
 
-    /// An explorer that begins where the story does.
+    /// An explorer that begins where the story does, and at each node that the game starts by name.
     pub fn new(program: impl Into<Arc<Program>>) -> Self {
         let program: Arc<Program> = program.into();
-        Self { start: program.start(), program, time: Self::TIME, bytes: Self::MEMORY }
+        Self { starts: Starts::of(&program), program, time: Self::TIME, bytes: Self::MEMORY }
     }
 
-    /// Begins at another node.
+    /// Begins at this node alone.
     pub fn start(self, node: NodeId) -> Self {
-        Self { start: Some(node), ..self }
+        Self { starts: Starts::only(node), ..self }
     }
 
     /// Stops after about this long. The last quarter is kept for proofs.
@@ -99,7 +101,7 @@ impl Explorer {
     /// As [`run`](Self::run), and calls `progress` often.
     pub fn run_with(&self, mut progress: impl FnMut(Progress)) -> Report {
         let budget = Budget { deadline: Instant::now() + self.time, bytes: self.bytes };
-        let mut search = Search::new(&self.program, self.start);
+        let mut search = Search::new(&self.program, &self.starts.nodes);
         let mut tell = |record: &Record, is_proving| {
             progress(Progress { states: record.states.len(), reached: record.shown, is_proving });
         };
@@ -107,16 +109,21 @@ impl Explorer {
         let spent = search.run(for_play, &mut |record| tell(record, false));
         search.stop();
 
-        let mut proof = Proof::new(&self.program, self.start, &search);
+        let mut proof = Proof::new(&self.program, &self.starts.nodes, &search);
         let left = Budget { bytes: budget.bytes.saturating_sub(search.record.bytes()), ..budget };
         proof.extend(spent.is_some(), left, &mut || tell(&search.record, true));
-        let Proof { is_possible, traps, .. } = proof;
+        let Proof { mut is_possible, traps, .. } = proof;
+        let (is_untried, carries_over) = self.starts.untried(search.analysis());
+        for (is_possible, is_untried) in is_possible.iter_mut().zip(is_untried) {
+            *is_possible |= is_untried;
+        }
 
         let mut report = Report {
             states: search.record.states.len(),
             gaps: self.gaps(&search, spent),
             ..Report::default()
         };
+        report.gaps.extend(carries_over.map(|op| Gap::Order(self.program.place(op))));
         self.add_coverage(&mut report, &search, &is_possible);
         self.add_findings(&mut report, &mut search.record, traps);
         report
@@ -170,25 +177,23 @@ impl Explorer {
 
     fn add_findings(&self, report: &mut Report, record: &mut Record, traps: Vec<ReplayEnd>) {
         let program = &self.program;
-        let start = self.start.filter(|_| self.start != program.start());
-        let from_start = |route| Route { start: start.map(|node| program.node_name(node).into()), ..route };
         for (node, route) in record.endings() {
-            report.endings.push(Ending { node: program.node_name(node).into(), route: from_start(route) });
+            report.endings.push(Ending { node: program.node_name(node).into(), route });
         }
         for (error, route) in record.errors() {
-            report.errors.push(PlayError { error, route: from_start(route) });
+            report.errors.push(PlayError { error, route });
         }
         let mut nodes_with_traps = HashSet::default();
         for end in traps {
             match end {
                 ReplayEnd::Stopped(_, op, route) => {
                     if nodes_with_traps.insert(program.node_of(op)) {
-                        report.traps.push(Trap { place: program.place(op), route: from_start(route) });
+                        report.traps.push(Trap { place: program.place(op), route });
                     }
                 }
                 ReplayEnd::Failed(error, route) => {
                     if record.note_error(&error) {
-                        report.errors.push(PlayError { error, route: from_start(route) });
+                        report.errors.push(PlayError { error, route });
                     }
                 }
                 ReplayEnd::Ended => {}

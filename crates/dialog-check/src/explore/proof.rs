@@ -22,7 +22,7 @@ const MOST_TESTED: usize = 16;
 
 pub(super) struct Proof<'a, 'p> {
     program: &'p Arc<Program>,
-    start: Option<NodeId>,
+    starts: &'a [NodeId],
     real: &'a Search<'p>,
     /// By op: false if no play can reach it.
     pub is_possible: Vec<bool>,
@@ -32,16 +32,16 @@ pub(super) struct Proof<'a, 'p> {
 
 impl<'a, 'p> Proof<'a, 'p> {
     /// What the story's structure and the real search prove by themselves.
-    pub(super) fn new(program: &'p Arc<Program>, start: Option<NodeId>, real: &'a Search<'p>) -> Self {
+    pub(super) fn new(program: &'p Arc<Program>, starts: &'a [NodeId], real: &'a Search<'p>) -> Self {
         let flow = &real.analysis().flow;
         let is_possible = if real.record.is_complete() {
             flow.ops.iter().map(|&op| real.has_reached(op)).collect()
         } else {
-            flow.reachable(program, start)
+            flow.reachable_from(program, program.init_nodes().iter().chain(starts).copied())
         };
         let entrances = traps::entrances(program, &real.record).into_iter();
-        let traps = entrances.map(|state| traps::replay_to(program, start, real, state)).collect();
-        Self { program, start, real, is_possible, traps }
+        let traps = entrances.map(|state| traps::replay_to(program, real, state)).collect();
+        Self { program, starts, real, is_possible, traps }
     }
 
     /// Leaves more to chance each time, until a search of the looser story is complete. `ran_out` says whether the
@@ -75,7 +75,7 @@ impl<'a, 'p> Proof<'a, 'p> {
 
             let (program, differs) = loosening.apply(analysis);
             let program = Arc::new(program);
-            let mut loose = Search::new(&program, self.start);
+            let mut loose = Search::new(&program, self.starts);
             // Its lines may be empty where the real ones are not.
             loose.quits_anywhere = true;
             let half = Budget { deadline: budget.deadline - time_left / 2, ..budget };
@@ -134,7 +134,7 @@ impl<'a, 'p> Proof<'a, 'p> {
             if *count > MOST_TESTED || (candidates.len() >= MOST_TESTED && Instant::now() > budget.deadline) {
                 continue;
             }
-            let end = traps::replay_to(program, self.start, self.real, state);
+            let end = traps::replay_to(program, self.real, state);
             match &end {
                 ReplayEnd::Stopped(runner, op, _) => {
                     let Some(copy) = copy_into(loose_program, runner) else { continue };

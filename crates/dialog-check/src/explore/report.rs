@@ -62,6 +62,9 @@ pub enum Gap {
     /// A number, a text or a silent loop outgrew the runner's limits here, which another route may not.
     #[error("{0}: play that gets past this error by another route was not followed")]
     Limit(Place),
+    /// What is decided here can depend on which conversations the game has run before.
+    #[error("{0}: an earlier conversation can change this, and each was played only as the first")]
+    Order(Place),
     /// A value, named as scripts name it, goes on changing in a loop.
     #[error("`{0}` keeps taking new values, so it was followed only so far")]
     Endless(String),

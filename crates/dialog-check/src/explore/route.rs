@@ -6,6 +6,7 @@ use dialog_core::{Value, value::PlainValue};
 #[derive(Clone)]
 #[expect(clippy::box_collection, reason = "a bare `String` would make every step larger")]
 pub(super) enum Step {
+    Start(Box<String>),
     Choose(usize),
     Roll(i64),
     Type(Box<String>),
@@ -69,6 +70,7 @@ impl Route {
 
     pub(super) fn push(&mut self, step: Step) {
         match step {
+            Step::Start(node) => self.start = Some(*node),
             Step::Choose(option) => self.choices.push(option),
             Step::Roll(roll) => self.rolls.push(roll),
             Step::Type(text) => self.inputs.push(*text),

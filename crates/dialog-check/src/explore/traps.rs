@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use dialog_core::{
     Event, Host, Program, RunError, Runner, Type, Value, limits,
-    program::{NodeId, Op, OpId},
+    program::{Op, OpId},
     run::Fault,
 };
 use foldhash::{HashMap, HashSet};
@@ -83,12 +83,7 @@ pub(super) enum ReplayEnd {
 }
 
 /// Follows the route to a state, and plays on until a replay could stop.
-pub(super) fn replay_to(
-    program: &Arc<Program>,
-    start: Option<NodeId>,
-    search: &Search,
-    state: StateId,
-) -> ReplayEnd {
+pub(super) fn replay_to(program: &Arc<Program>, search: &Search, state: StateId) -> ReplayEnd {
     let given = search.record.route(state);
     let target = search.record.states[state.index()].position.unwrap_or_default();
     let mut host = ReplayHost {
@@ -98,7 +93,7 @@ pub(super) fn replay_to(
         rolls_given: 0,
         returns_given: 0,
     };
-    let mut runner = match new_game(program, start, &given, &mut host) {
+    let mut runner = match new_game(program, &given, &mut host) {
         Ok(runner) => runner,
         Err(error) => return ReplayEnd::Failed(error, host.route),
     };
@@ -164,12 +159,7 @@ pub(super) fn replay_to(
 }
 
 /// Begins as `dlg play` does. The runner refuses none of this, since it took it all when the route was found.
-fn new_game(
-    program: &Arc<Program>,
-    start: Option<NodeId>,
-    route: &Route,
-    host: &mut ReplayHost,
-) -> Result<Runner, RunError> {
+fn new_game(program: &Arc<Program>, route: &Route, host: &mut ReplayHost) -> Result<Runner, RunError> {
     let set_variables = |runner: &mut Runner| {
         for (name, value) in &route.variables {
             runner.set_variable(name, value.clone()).ok();
@@ -179,8 +169,9 @@ fn new_game(
     set_variables(&mut runner);
     runner.initialise(SEED, host)?;
     set_variables(&mut runner);
-    if let Some(node) = start {
-        runner.start(program.node_name(node)).ok();
+    match &route.start {
+        Some(node) => _ = runner.start(node),
+        None => runner.start_story(),
     }
     Ok(runner)
 }

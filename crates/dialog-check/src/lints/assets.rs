@@ -130,6 +130,11 @@ impl<'a> Uses<'a> {
         for clip in statement.texts().filter_map(|text| text.voice()) {
             self.request(Request::File(AssetKind::Voice, clip), source, statement.span);
         }
+        // A line with an id plays the clip of that name, if there is one.
+        if !self.assets.media().is_empty() {
+            let ids = statement.texts().filter_map(|text| text.id());
+            self.requests.extend(ids.map(|id| Request::File(AssetKind::Voice, id)));
+        }
         if let StatementKind::Line { speaker: Some(id), text } = &statement.kind
             && let Some(look) = text.look()
         {

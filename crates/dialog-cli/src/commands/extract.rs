@@ -136,7 +136,8 @@ fn update_catalog(
     Ok(writeln!(io::stdout(), "{}", printable(&summary))?)
 }
 
-/// Where the language's PO file goes, and what it starts from: itself, else a JSON catalog, else nothing.
+/// Where the language's PO file goes, and what it starts from: itself, else a JSON catalog, else what the scripts'
+/// own tools have made.
 fn open_catalog(project: &Project, locale: &Locale) -> Result<(PathBuf, PoFile), Failure> {
     let files = &*project.files;
     let existing = catalog_files(files).filter(|(own, _)| own == locale).last().map(|(_, path)| path);
@@ -148,7 +149,10 @@ fn open_catalog(project: &Project, locale: &Locale) -> Result<(PathBuf, PoFile),
         ));
     };
     let read = existing.map(|path| read_catalog(files, path)).transpose().map_err(Diagnostics::from)?;
-    let mut file = read.map(|(_, file)| file).unwrap_or_default();
+    let mut file = match read {
+        Some((_, file)) => file,
+        None => imported_catalog(project, locale)?,
+    };
     if po.is_none() {
         // Where the file system ignores letter case, `Locales/fr.po` answers to the name without being listed.
         if target.exists() {
@@ -157,10 +161,24 @@ fn open_catalog(project: &Project, locale: &Locale) -> Result<(PathBuf, PoFile),
                 "{message}; a catalog is a file in `locales`, in lower case"
             )));
         }
-        // A JSON catalog starts out with each text as its own translation.
+        // Other catalogs start out with each text as its own translation.
         file.entries.retain(|entry| entry.key.text != entry.translation());
     }
     Ok((target, file))
+}
+
+fn imported_catalog(project: &Project, locale: &Locale) -> Result<PoFile, Failure> {
+    let mut file = PoFile::default();
+    for &language in project.loader.languages() {
+        let scripts = project.scripts.iter().filter(|script| script.language == language);
+        let sources: Vec<_> = scripts.map(|script| &script.source).collect();
+        if sources.is_empty() {
+            continue;
+        }
+        let imported = language.import_translations(&sources, &*project.files, locale).into_result()?;
+        file.entries.extend(imported.into_iter().map(PoEntry::from));
+    }
+    Ok(file)
 }
 
 /// Updating from one script a catalog that several share would set the others' translations aside.

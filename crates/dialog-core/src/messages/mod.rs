@@ -309,7 +309,8 @@ impl<'a> Walk<'a, '_> {
             | StatementKind::End
             | StatementKind::Give(_)
             | StatementKind::Take(_)
-            | StatementKind::Command { .. } => {}
+            | StatementKind::Command { .. }
+            | StatementKind::FreeCommand { .. } => {}
         }
         statement.expressions(|expr| {
             expr.walk(&mut |expr: &Expr| {

@@ -7,7 +7,7 @@ use crate::{
         Code, Instr, NameId, NodeId, Op, OpId, Scope, TextId, VariableId,
         tables::{Extent, Tables, VariableEntry},
     },
-    text::{Mark, Part},
+    text::{Mark, Part, Setting},
     vocabulary::Signature,
 };
 
@@ -23,7 +23,7 @@ pub(super) fn is_valid(tables: &Tables) -> bool {
         && tables.parts.iter().all(part_is_valid)
         && tables.args.iter().all(|arg| ids.code(arg.code))
         && tables.code.iter().all(|&instr| ids.instr(instr))
-        && tables.commands.iter().all(is_signature)
+        && tables.commands.iter().flatten().all(is_signature)
         && tables.variables.iter().all(|entry| ids.variable_entry(entry))
         && tables.speakers.iter().all(|speaker| speaker.variable.is_none_or(|id| ids.variable(id)))
         && tables.shared_locals.iter().all(|&(user, id)| ids.node(user) && ids.variable(id))
@@ -37,11 +37,16 @@ pub(super) fn part_is_valid(part: &Part<Extent>) -> bool {
     match *part {
         Part::Pause(seconds) => seconds.is_finite() && seconds >= 0.0,
         Part::Open(Mark::Speed(speed)) => speed.is_finite() && speed > 0.0,
+        Part::Setting(Setting::Number(number)) => number.is_finite(),
         // Drawing checks each position and each skip as it goes.
         Part::Text(_)
         | Part::Value(_)
         | Part::Open(Mark::Bold | Mark::Italic | Mark::Color(_) | Mark::Ruby(_) | Mark::Term(_))
         | Part::Close(_)
+        | Part::OpenAttribute(_)
+        | Part::Property(_)
+        | Part::Setting(_)
+        | Part::CloseAttribute(_)
         | Part::If { .. }
         | Part::Number { .. }
         | Part::Case { .. }

@@ -130,7 +130,12 @@ impl ScriptLanguage for Format {
         Self::parse(*self, script)
     }
 
-    fn parse_together(&self, scripts: &[&Source], declarations: &Declarations) -> Vec<Parsed<Story>> {
+    fn parse_together(
+        &self,
+        scripts: &[&Source],
+        declarations: &Declarations,
+        _: &[&Story],
+    ) -> Vec<Parsed<Story>> {
         if self.is_twee() {
             return twee::parse_together(scripts, *self, declarations);
         }

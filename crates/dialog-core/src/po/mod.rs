@@ -18,6 +18,7 @@ use crate::{
     diagnostic::Diagnostic,
     locale::Locale,
     source::{Source, Span},
+    story::ImportedTranslation,
 };
 
 /// A PO file or template. It prints as the file's text.
@@ -96,6 +97,17 @@ impl PoKey {
     /// What tells one entry from another.
     pub fn identity(&self) -> (Option<&str>, &str) {
         (self.context.as_deref(), &self.text)
+    }
+}
+
+impl From<ImportedTranslation> for PoEntry {
+    fn from(ImportedTranslation { context, key, translation, needs_review }: ImportedTranslation) -> Self {
+        Self {
+            key: PoKey { context, text: key, plural: None },
+            translations: vec![translation],
+            flags: needs_review.then(|| FUZZY.into()).into_iter().collect(),
+            ..Self::default()
+        }
     }
 }
 

@@ -222,6 +222,8 @@ pub struct ChoiceInfo {
     pub needs: Option<Code>,
     /// Whether picking it marks the op that offered it.
     pub once: bool,
+    /// Whether it stays in its menu, unseen, while it cannot be picked.
+    pub keeps_place: bool,
     /// Whether it is never shown, and is picked when no other can be.
     pub is_fallback: bool,
     /// For a link: whether picking it leaves the others gathered.

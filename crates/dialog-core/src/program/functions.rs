@@ -23,6 +23,10 @@ pub enum Function {
     Seed,
     /// How many options are waiting to be shown.
     Offered,
+    /// How many visits to the node of a name are under way.
+    OpenVisits,
+    /// A value as .NET shows it: a truth as `True` or `False`, and a fraction with the digits of a 32-bit float.
+    ShortForm,
     /// Makes one text of a list of [quotations](crate::story::StatementKind::Quote).
     Typeset,
     /// Whether a list of quotations has glue before its first words.
@@ -100,6 +104,8 @@ pub enum Math {
     Log,
     Sin,
     Cos,
+    /// To so many decimals, or none. A half goes to the even digit.
+    RoundToEven,
 }
 
 /// A method of texts, or a conversion to or from one.
@@ -183,7 +189,13 @@ impl Function {
         !self.rolls()
             && !matches!(
                 self,
-                Self::Has | Self::Count | Self::Items | Self::SavedVersion | Self::Seed | Self::Offered
+                Self::Has
+                    | Self::Count
+                    | Self::Items
+                    | Self::SavedVersion
+                    | Self::Seed
+                    | Self::Offered
+                    | Self::OpenVisits
             )
     }
 }

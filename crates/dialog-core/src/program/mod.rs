@@ -116,10 +116,12 @@ impl Program {
         languages: &[&'static dyn ScriptLanguage],
     ) -> Self {
         let find = |name: &str| languages.iter().copied().find(|language| language.name() == name);
+        let signature =
+            |line: &Option<_>| line.map_or(Ok(Signature::free()), |line| tables.str(line).parse());
         Self {
             id: ProgramId::fresh(),
             language: tables.str(tables.language).parse().unwrap_or_default(),
-            signatures: tables.commands.iter().flat_map(|&line| tables.str(line).parse()).collect(),
+            signatures: tables.commands.iter().flat_map(signature).collect(),
             script_languages: tables.script_languages.iter().map(|&name| find(tables.str(name))).collect(),
             tables,
             sources,
@@ -470,6 +472,11 @@ impl Program {
     /// Whether a variable is a local that keeps its value while play is diverted to other nodes.
     pub fn outlasts_diverts(&self, id: VariableId) -> bool {
         self.tables.variables[id.index()].outlasts_diverts
+    }
+
+    /// How many arguments a node takes.
+    pub fn parameter_count(&self, node: NodeId) -> usize {
+        self.argument_carriers(node).count()
     }
 
     /// The hidden variables that carry a node's arguments into it, in order.

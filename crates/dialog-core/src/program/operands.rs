@@ -116,7 +116,7 @@ impl Op {
 
     /// Whether it goes to a node by name, in place of the one that it is in.
     pub(crate) fn is_goto(self) -> bool {
-        matches!(self, Self::Goto { .. } | Self::Divert { kind: DivertKind::Jump, .. })
+        matches!(self, Self::Goto { .. } | Self::Divert { kind: DivertKind::Jump | DivertKind::Unwind, .. })
     }
 
     /// Whether it runs a node by name, and goes on when that returns.

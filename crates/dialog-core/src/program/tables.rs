@@ -69,8 +69,8 @@ pub(crate) struct Tables {
     pub read_ahead: Vec<ReadTranslation>,
     /// The name of each language that the scripts are in.
     pub script_languages: Vec<Extent>,
-    /// The line that declares each command.
-    pub commands: Vec<Extent>,
+    /// The line that declares each command. The [free](crate::vocabulary::Signature::is_free) one has none.
+    pub commands: Vec<Option<Extent>>,
     pub code: Vec<Instr>,
     pub names: Vec<Extent>,
     pub choices: Vec<ChoiceInfo>,

@@ -29,7 +29,7 @@ pub(super) struct Config {
     pub id: Option<EcoString>,
     version: u32,
     start: Option<Spanned<EcoString>>,
-    language: Locale,
+    language: Option<Locale>,
     commands: Vec<Signature>,
     persistent: BTreeSet<EcoString>,
     grammar: Vec<EcoString>,
@@ -68,6 +68,7 @@ impl Config {
         if let Some(title) = &self.title {
             story.title = Some(locate(title));
         }
+        story.language = self.language.clone().or(story.language.take());
         if let Some(start) = &self.start {
             story.start = Some(locate(start));
         }
@@ -91,7 +92,7 @@ impl Config {
             functions: self.functions.clone(),
             persistent: self.persistent.iter().map(bare).collect(),
             characters: self.characters.clone(),
-            language: self.language.clone(),
+            language: self.language.clone().unwrap_or_default(),
             grammar: self.grammar.iter().map(bare).collect(),
             saliency: self.saliency,
             version: self.version,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{loose_json::strict_json, script::Script};
+use super::script::Script;
 use crate::{
     diagnostic::Diagnostic,
     files::{Files, GamePath},
@@ -84,20 +84,7 @@ pub(super) fn configure(
         return Ok(());
     };
     let source = Source::read(files, path)?;
-    let json = strict_json(&source)?;
-    if json.trim_ascii().is_empty() {
-        return Ok(());
-    }
-    let settings: serde_json::Value = serde_json::from_slice(&json).map_err(|error| {
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-        Diagnostic::error(
-            "config",
-            &source,
-            source.line_span(error.line()),
-            format!("this is not JSON: {message}"),
-        )
-    })?;
+    let settings: serde_json::Value = source.parse_json()?;
     let setting = |pointer| settings.pointer(pointer)?.as_str().filter(|text| !text.trim().is_empty());
     let locate = |text: &str| {
         let at = source.text().rfind(text).map(|at| Span::from(at..at + text.len()));

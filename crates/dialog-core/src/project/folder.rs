@@ -58,6 +58,11 @@ impl Folder {
         Ok(Self { root, paths })
     }
 
+    /// Leaves out the files that `keeps` refuses.
+    pub(crate) fn retain(&mut self, keeps: impl FnMut(&GamePath) -> bool) {
+        self.paths.retain(keeps);
+    }
+
     /// Where one of its files is, or would be.
     pub fn path_of(&self, path: &GamePath) -> PathBuf {
         if self.root == Path::new(".") { path.as_str().into() } else { self.root.join(path.as_str()) }

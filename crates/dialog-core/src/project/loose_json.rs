@@ -1,6 +1,24 @@
-//! JSON with comments and trailing commas, as ezgal's settings have them.
+//! JSON with comments and trailing commas, as the settings of other tools have them.
+
+use serde::de::DeserializeOwned;
 
 use crate::{diagnostic::Diagnostic, source::Source};
+
+impl Source {
+    /// Reads the text as JSON that may have comments and trailing commas, with any error placed in it. A file with
+    /// nothing else in it is an empty object.
+    pub fn parse_json<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        let json = strict_json(self)?;
+        let json = if json.trim_ascii().is_empty() { b"{}" } else { json.as_slice() };
+        serde_json::from_slice(json).map_err(|error| {
+            let message = error.to_string();
+            let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+            let message =
+                if error.is_data() { message.into() } else { format!("this is not JSON: {message}") };
+            Diagnostic::error("config", self, self.line_span(error.line()), message)
+        })
+    }
+}
 
 /// The file with spaces in place of its comments and trailing commas, so that places in it stay as they were.
 pub(crate) fn strict_json(source: &Source) -> Result<Vec<u8>, Diagnostic> {

@@ -2,8 +2,6 @@
 
 use std::{io, path::Path, sync::Arc};
 
-use foldhash::HashMap;
-
 use super::{
     config::{CONFIG_FILE, Config},
     contents::Project,
@@ -115,9 +113,9 @@ impl Loader {
                 Config::default()
             }
         };
-        let declarations = config.declarations(&source);
+        let mut declarations = config.declarations(&source);
         let names = ezgal::script_names(&*files, &scripts);
-        for part in parse_each(&scripts, &declarations, &names) {
+        for part in self.parse_each(&scripts, &declarations, &names) {
             story.merge(part);
         }
         read_glossary(&*files, &mut story);
@@ -125,6 +123,7 @@ impl Loader {
             story.diagnostics.push(error);
         }
         config.apply(&source, &mut story.value);
+        declarations.language = story.value.language.clone().unwrap_or_default();
         let declared_id = config.id;
         Project {
             story,
@@ -137,29 +136,40 @@ impl Loader {
             declared_id,
         }
     }
-}
 
-/// The story of each script, in their order. Each language reads all of its own together.
-fn parse_each(
-    scripts: &[Script],
-    declarations: &Declarations,
-    names: &ezlang::ScriptNames,
-) -> Vec<Parsed<Story>> {
-    let mut by_language = HashMap::default();
-    let mut stories = Vec::with_capacity(scripts.len());
-    for script in scripts {
-        if script.format() == Some(Format::Ezlang) {
-            stories.push(ezlang::parse_story(&script.source, names));
-            continue;
+    /// The story of each script, in their order. Each language reads all of its own together, and sees what those
+    /// that were added before it have read.
+    fn parse_each(
+        &self,
+        scripts: &[Script],
+        declarations: &Declarations,
+        names: &ezlang::ScriptNames,
+    ) -> Vec<Parsed<Story>> {
+        let mut languages = Vec::new();
+        for script in scripts {
+            if !languages.contains(&script.language) {
+                languages.push(script.language);
+            }
         }
-        let together = by_language.entry(script.language.name()).or_insert_with(|| {
-            let own: Vec<_> =
-                scripts.iter().filter(|it| it.language == script.language).map(|it| &it.source).collect();
-            script.language.parse_together(&own, declarations).into_iter()
-        });
-        stories.extend(together.next());
+        // The loader has the latest first, and lacks only dialects of the built-in ones.
+        languages.sort_by_key(|language| self.languages().iter().rev().position(|own| own == language));
+
+        let mut stories = Vec::<(usize, Parsed<Story>)>::with_capacity(scripts.len());
+        for language in languages {
+            let own = scripts.iter().enumerate().filter(|(_, script)| script.language == language);
+            let (positions, sources): (Vec<_>, Vec<_>) =
+                own.map(|(position, it)| (position, &it.source)).unzip();
+            let parsed = if language == Format::Ezlang.language() {
+                sources.iter().map(|source| ezlang::parse_story(source, names)).collect()
+            } else {
+                let others: Vec<_> = stories.iter().map(|(_, story)| &story.value).collect();
+                language.parse_together(&sources, declarations, &others)
+            };
+            stories.extend(positions.into_iter().zip(parsed));
+        }
+        stories.sort_by_key(|(position, _)| *position);
+        stories.into_iter().map(|(_, story)| story).collect()
     }
-    stories
 }
 
 /// The pages that Twine has published.

@@ -40,15 +40,22 @@ pub struct MenuOption<'a> {
     pub label: Line<'a>,
     /// Whether it can be picked. If not, it is shown greyed out.
     pub enabled: bool,
+    /// Whether a player is not to see it, as with a Yarn option whose condition fails. Such a one is never enabled.
+    pub hidden: bool,
 }
 
 impl<'a> Menu<'a> {
     /// The options, in the order in which [`Runner::choose`] counts them.
     pub fn options(&self) -> impl ExactSizeIterator<Item = MenuOption<'a>> + use<'a> {
         let runner = self.runner;
-        self.offers
-            .iter()
-            .map(move |it| MenuOption { label: Line::new(runner, it.op, &it.args), enabled: it.enabled })
+        let program = &runner.program;
+        let keeps_place =
+            |op| program.op(op).operands().choice.is_some_and(|id| program.choice(id).keeps_place);
+        self.offers.iter().map(move |offer| MenuOption {
+            label: Line::new(runner, offer.op, &offer.args),
+            enabled: offer.enabled,
+            hidden: !offer.enabled && keeps_place(offer.op),
+        })
     }
 
     /// The values that each option [keeps](crate::Program::kept_by), for tools that tell states apart.
@@ -84,7 +91,7 @@ impl<'a> Prompt<'a> {
 /// A command for the host. The compiler has checked the arguments that were written out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Command<'a> {
-    /// Its name in the [`Vocabulary`](crate::Vocabulary).
+    /// Its name in the [`Vocabulary`](crate::Vocabulary), or the first word of a [free](Signature::is_free) one.
     pub name: &'a str,
     /// Its arguments, as they print.
     pub args: &'a [EcoString],

@@ -137,7 +137,9 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             Op::Input { .. } | Op::Rejoin | Op::End => true,
             Op::Command { command, .. } => self.program.signature(command).waits(),
             // It leaves the sentence that the include stands in.
-            Op::Goto { .. } | Op::Enter { way: Way::Goto, .. } => frame.included,
+            Op::Goto { .. }
+            | Op::Enter { way: Way::Goto, .. }
+            | Op::Divert { kind: DivertKind::Unwind, .. } => frame.included,
             Op::Return | Op::Leave => {
                 let offers_links = self.program.op(at) == Op::Return && frame.offers_links();
                 offers_links || self.state.cursor.callers.is_empty()

@@ -53,6 +53,7 @@ use crate::{
     text::StyledText,
     translation::Translations,
     value::Value,
+    vocabulary::split_words,
 };
 
 type Function = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
@@ -284,9 +285,15 @@ impl Runner {
     #[inline]
     fn command(&mut self, command: CommandId) -> Event<'_> {
         let Work { values, args, .. } = &mut self.work;
+        let signature = self.program.signature(command);
+        if signature.is_free() {
+            *args = split_words(values.first().and_then(Value::as_text).unwrap_or_default());
+            let (name, args) = args.split_first().map_or(("", &[][..]), |(name, args)| (name, args));
+            *values = args.iter().cloned().map(Value::from).collect();
+            return Event::Command(Command { name, args, values, signature });
+        }
         args.clear();
         args.extend(values.iter().map(Value::printed));
-        let signature = self.program.signature(command);
         Event::Command(Command { name: signature.name(), args, values, signature })
     }
 

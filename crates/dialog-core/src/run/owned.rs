@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Command, Event, Line, MenuOption, Runner};
 use crate::{
-    text::{Color, Pause, Ruby, Run, StyledText},
+    text::{Attribute, Color, Pause, Ruby, Run, StyledText},
     value::Value,
 };
 
@@ -96,6 +96,9 @@ pub struct OwnedOption {
     pub text: StyledText,
     /// Whether it can be picked. If not, it is shown greyed out.
     pub enabled: bool,
+    /// Whether a player is not to see it. Such an option is never enabled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     /// The [tags](Line::tags) of its label.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<EcoString>,
@@ -117,19 +120,19 @@ pub struct OwnedCommand {
 }
 
 impl OwnedEvent {
-    /// The event with only what a transcript has: no styles, colour or look, and arguments only as they print.
+    /// The event without what only a player draws: no styles, colour or look, and arguments only as they print.
     #[must_use]
     pub fn plain(self) -> Self {
+        let unstyled = |styled: StyledText| StyledText {
+            attributes: styled.attributes,
+            ..StyledText::plain(styled.text)
+        };
         match self {
-            Self::Line(line) => Self::Line(OwnedLine {
-                text: StyledText::plain(line.text.text),
-                color: None,
-                look: None,
-                ..line
-            }),
+            Self::Line(line) => {
+                Self::Line(OwnedLine { text: unstyled(line.text), color: None, look: None, ..line })
+            }
             Self::Menu { options, node } => {
-                let plain =
-                    |option: OwnedOption| OwnedOption { text: StyledText::plain(option.text.text), ..option };
+                let plain = |option: OwnedOption| OwnedOption { text: unstyled(option.text), ..option };
                 Self::Menu { options: options.into_iter().map(plain).collect(), node }
             }
             Self::Command(command) => {
@@ -175,7 +178,7 @@ impl From<Line<'_>> for OwnedLine {
 impl From<MenuOption<'_>> for OwnedOption {
     fn from(option: MenuOption<'_>) -> Self {
         let tags = option.label.tags().into_iter().map(Into::into).collect();
-        Self { text: option.label.styled(), enabled: option.enabled, tags }
+        Self { text: option.label.styled(), enabled: option.enabled, hidden: option.hidden, tags }
     }
 }
 
@@ -201,4 +204,6 @@ struct SparseText {
     rubies: Vec<Ruby>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pauses: Vec<Pause>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attributes: Vec<Attribute>,
 }

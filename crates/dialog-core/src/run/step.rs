@@ -233,11 +233,12 @@ impl<H: Host + ?Sized> Machine<'_, H> {
 
     pub(crate) fn offer(&mut self, op: OpId, id: ChoiceId) -> Result<Option<Offer>, Fault> {
         let choice = self.program.choice(id);
-        if choice.once && self.state.mark(op) > 0 {
+        let is_spent = choice.once && self.state.mark(op) > 0;
+        if is_spent && !choice.keeps_place {
             return Ok(None);
         }
-        let enabled =
-            choice.needs.map(|needs| self.value(needs)).transpose()?.is_none_or(|value| value.is_true());
+        let enabled = !is_spent
+            && choice.needs.map(|needs| self.value(needs)).transpose()?.is_none_or(|value| value.is_true());
         let mut kept = EcoVec::new();
         for &local in self.program.kept_by(id) {
             kept.push((local, self.read(local)));
@@ -297,6 +298,16 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         let came_from = if stays { left.came_from } else { Some(left.own_op()) };
         self.state.cursor.frame = Frame { came_from, ..Frame::default() };
         self.enter(node)
+    }
+
+    pub(super) fn unwind_to(&mut self, node: NodeId) -> OpId {
+        let program = self.program;
+        let is_conversation =
+            |frame: &Frame| program.node_kind(program.node_of(frame.at)) == NodeKind::Conversation;
+        while self.state.cursor.callers.last().is_some_and(is_conversation) {
+            self.pop_frame();
+        }
+        self.go_to(node)
     }
 
     #[inline(never)]

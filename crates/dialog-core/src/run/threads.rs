@@ -178,6 +178,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         let cursor = &mut self.state.cursor;
         match kind {
             DivertKind::Jump => {}
+            DivertKind::Unwind => return Ok(self.unwind_to(node)),
             DivertKind::Onward => _ = self.pop_frame().ok_or(Fault::NoTunnel)?,
             DivertKind::Call if cursor.callers.len() < limits::CALL_DEPTH => {
                 let caller = std::mem::take(&mut cursor.frame);

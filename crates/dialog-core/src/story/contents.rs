@@ -59,6 +59,7 @@ impl Statement {
             StatementKind::Command { args, .. } => Contents { args, ..nothing },
             StatementKind::Evaluate { value }
             | StatementKind::LeaveWith { value }
+            | StatementKind::FreeCommand { text: value }
             | StatementKind::When { condition: value } => Contents { exprs: [Some(value), None], ..nothing },
             StatementKind::Loop(rounds) => match &**rounds {
                 Loop { rounds: Rounds::Each { key, value, of }, body } => Contents {
@@ -228,6 +229,7 @@ impl Statement {
             StatementKind::Command { args, .. } => all.exprs.extend(args),
             StatementKind::Evaluate { value }
             | StatementKind::LeaveWith { value }
+            | StatementKind::FreeCommand { text: value }
             | StatementKind::When { condition: value } => {
                 all.exprs.push(value);
             }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::EcoString;
 use serde::Deserialize;
 
+use super::Saliency;
 use crate::{
     locale::Locale,
     names::NameKind,
@@ -32,7 +33,7 @@ pub struct Declarations {
     pub language: Locale,
     /// The variables that any translation may read, such as the player's gender.
     pub grammar: Vec<EcoString>,
-    /// How `pick` decides between the storylets whose conditions hold.
+    /// How `pick` and Yarn's groups decide between the candidates whose conditions hold.
     pub saliency: Saliency,
     /// The game's own version, which its saves record. See [`Save::game_version`](crate::Save::game_version).
     pub version: u32,
@@ -40,21 +41,6 @@ pub struct Declarations {
     pub renamed: BTreeMap<NameKind, BTreeMap<EcoString, EcoString>>,
     /// The file that all this was read from, for diagnostics.
     pub source: Source,
-}
-
-/// How `pick` decides between storylets. The best is the one whose condition has the most parts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Saliency {
-    /// The first that is written.
-    First,
-    /// The best, and of equals the first.
-    Best,
-    /// Of those that have been played least often, the best, and of equals the first.
-    BestLeastRecent,
-    /// As `BestLeastRecent`, but of equals any.
-    #[default]
-    RandomBestLeastRecent,
 }
 
 /// How a speaker appears on the name plate.

@@ -47,13 +47,16 @@ pub enum DivertKind {
     Thread,
     /// It ends the tunnel that play is in, and jumps from where that was entered.
     Onward,
+    /// It ends each [conversation](super::NodeKind::Conversation) that is waiting for a call, back to the nearest
+    /// caller of another kind, and goes on as a goto does.
+    Unwind,
 }
 
 impl DivertKind {
     /// The way of entering a node that is most like it.
     pub fn way(self) -> Way {
         match self {
-            Self::Jump | Self::Onward => Way::Goto,
+            Self::Jump | Self::Onward | Self::Unwind => Way::Goto,
             Self::Call | Self::Thread => Way::Call,
         }
     }

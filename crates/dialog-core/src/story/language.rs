@@ -7,6 +7,8 @@ use ecow::EcoString;
 use super::{Declarations, Expr, Node, Story, Text, Variable};
 use crate::{
     diagnostic::{Diagnostic, Parsed, Suggester},
+    files::Files,
+    locale::Locale,
     source::{Source, Span},
     value::Type,
     vocabulary::Signature,
@@ -27,9 +29,20 @@ pub trait ScriptLanguage: Sync {
     fn parse(&self, script: &Source) -> Parsed<Story>;
 
     /// Reads all of a project's scripts in this language, and returns a story for each. This is for a language in
-    /// which one script, or what the game declares, can decide how another reads.
-    fn parse_together(&self, scripts: &[&Source], _declarations: &Declarations) -> Vec<Parsed<Story>> {
+    /// which one script, or what the game declares, can decide how another reads. `others` are the stories of the
+    /// built-in languages, and of those that the `Loader` was given before this one.
+    fn parse_together(
+        &self,
+        scripts: &[&Source],
+        _declarations: &Declarations,
+        _others: &[&Story],
+    ) -> Vec<Parsed<Story>> {
         scripts.iter().map(|script| self.parse(script)).collect()
+    }
+
+    /// Whether one of its files, by its name, lists the scripts of a project. To open it is to open its folder.
+    fn is_manifest(&self, _file: &str) -> bool {
+        false
     }
 
     /// Whether one of its scripts can include another.
@@ -51,6 +64,16 @@ pub trait ScriptLanguage: Sync {
     /// text's value of the same [name](super::Argument::name).
     fn read_translation(&self, translation: &Source) -> Parsed<Text> {
         Text::plain(translation.text()).into()
+    }
+
+    /// The translations of its scripts that a game keeps in the language's own form, for a new catalog to start from.
+    fn import_translations(
+        &self,
+        _scripts: &[&Source],
+        _files: &dyn Files,
+        _locale: &Locale,
+    ) -> Parsed<Vec<ImportedTranslation>> {
+        Parsed::default()
     }
 
     /// A wording for translators to go by, if the text's key would read differently away from its script.
@@ -91,6 +114,19 @@ pub trait ScriptLanguage: Sync {
     fn written_names(&self, _scripts: &[&Source]) -> Option<Vec<WrittenName>> {
         None
     }
+}
+
+/// A translation that was made with a language's own tools.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedTranslation {
+    /// The id of its line, or the name of its node. With none, it is for each text with its key.
+    pub context: Option<EcoString>,
+    /// The [key](Text::key) of the text that it translates.
+    pub key: EcoString,
+    /// The translation, as the language [reads](ScriptLanguage::read_translation) one.
+    pub translation: EcoString,
+    /// Whether its text has changed since it was made.
+    pub needs_review: bool,
 }
 
 /// A name in a script, for an editor to follow or change.

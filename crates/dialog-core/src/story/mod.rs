@@ -8,6 +8,7 @@ mod divert;
 mod expr;
 mod key;
 mod language;
+mod saliency;
 mod statement;
 mod text;
 mod text_builder;
@@ -16,11 +17,14 @@ use ecow::EcoString;
 use serde::Serialize;
 
 pub use self::{
-    declarations::{Character, Declarations, Saliency},
+    declarations::{Character, Declarations},
     divert::{Destination, Divert, DivertKind, Label, Stop},
     expr::{Expr, ExprKind, Operator, PICK, Selector, VISITED, Variable},
     key::Key,
-    language::{Completion, Facts, Meaning, Mistake, Role, ScriptLanguage, Wanted, WrittenName},
+    language::{
+        Completion, Facts, ImportedTranslation, Meaning, Mistake, Role, ScriptLanguage, Wanted, WrittenName,
+    },
+    saliency::{Candidate, Saliency},
     statement::{
         Assignment, Branch, Choice, Glue, Input, Items, Jump, Loop, Order, Quote, Rounds, Statement,
         StatementKind, Target, Way, WidgetCall,
@@ -34,8 +38,10 @@ pub(crate) use self::{
 };
 use crate::{
     diagnostic::Parsed,
+    locale::Locale,
     names::composed,
     source::{Source, Span},
+    value::Type,
 };
 
 /// What the names of the nodes of dialog trees start with.
@@ -49,6 +55,9 @@ pub struct Story {
     /// What tells it from every other story: Twee's `ifid`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<EcoString>,
+    /// The language that a script says the story is written in. The game's own declaration outweighs it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<Locale>,
     /// The node that a script names as the first. See [`start_node`](Self::start_node).
     pub start: Option<Located>,
     /// Whether an included node is a part of its includer's visit, and shares its locals. Otherwise it has its own.
@@ -67,11 +76,13 @@ pub struct Story {
     pub flag_lists: Vec<FlagList>,
 }
 
-/// A function that the game provides, and that can give a value of any type.
+/// A function that the game provides.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct HostFunction {
     /// The name that expressions call it by.
     pub name: EcoString,
+    /// The type of its result.
+    pub returns: Type,
     /// Whether the game may lack it. A call then gives a list: of its result, or an empty one.
     pub is_optional: bool,
 }
@@ -196,6 +207,8 @@ pub enum NodeKind {
     Label,
     /// A named part of a script that play flows through, such as an ink knot or stitch.
     Knot,
+    /// A node that a game may start by name, as any of Yarn's. It needs no way in.
+    Conversation,
 }
 
 impl NodeKind {
@@ -314,6 +327,7 @@ impl Story {
     pub fn merge(&mut self, other: Self) {
         self.title = self.title.take().or(other.title);
         self.id = self.id.take().or(other.id);
+        self.language = self.language.take().or(other.language);
         self.start = self.start.take().or(other.start);
         self.includes_share_visit |= other.includes_share_visit;
         self.nodes.extend(other.nodes);
@@ -335,7 +349,7 @@ impl Story {
         }
         let first = |kinds: &[NodeKind]| self.nodes.iter().find(|node| kinds.contains(&node.kind));
         self.node("Start")
-            .or_else(|| first(&[NodeKind::Passage]))
+            .or_else(|| first(&[NodeKind::Passage, NodeKind::Conversation]))
             .or_else(|| first(&[NodeKind::Script, NodeKind::Built]))
     }
 }

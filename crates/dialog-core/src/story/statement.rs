@@ -152,6 +152,11 @@ pub enum StatementKind {
         /// Its arguments. A bare word is a text literal.
         args: Vec<Expr>,
     },
+    /// Hands the host a command that nothing declares.
+    FreeCommand {
+        /// Its name and arguments as one text, which is [split](crate::vocabulary::split_words) as it runs.
+        text: Box<Expr>,
+    },
 }
 
 /// A text, and the list that it is added to.
@@ -205,6 +210,10 @@ pub struct Choice {
     pub needs: Option<Expr>,
     /// Whether it is hidden for good once picked.
     pub once: bool,
+    /// Whether it stays in its menu, as a [hidden](crate::MenuOption::hidden) option, when it lacks what it needs or
+    /// has been picked once. The options after it then keep their numbers.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_place: bool,
     /// Among [`Offers`](StatementKind::Offers): whether it is never shown, and is picked when no other can be.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_fallback: bool,

@@ -92,7 +92,8 @@ impl Template {
     pub(crate) fn may_be_empty(&self) -> bool {
         let mut guarded_until = 0;
         for (index, part) in self.parts.iter().enumerate() {
-            if index >= guarded_until && matches!(part, Part::Text(words) if !words.trim().is_empty()) {
+            let has_words = matches!(part, Part::Text(words) if !words.trim().is_empty());
+            if index >= guarded_until && (has_words || matches!(part, Part::OpenAttribute(_))) {
                 return false;
             }
             guarded_until = guarded_until.max(index + 1 + part.skip() as usize);

@@ -3,7 +3,10 @@
 use ecow::EcoString;
 
 use super::{Argument, Key, Template, Text};
-use crate::text::{Case, Mark, MarkKind, Part};
+use crate::{
+    text::{Case, Mark, MarkKind, Part, Setting},
+    value::Value,
+};
 
 /// Builds a [`Text`] from left to right.
 ///
@@ -74,6 +77,32 @@ impl TextBuilder {
     /// Ends the latest style of this kind.
     pub fn close(&mut self, kind: MarkKind) {
         self.template.parts.push(Part::Close(kind));
+    }
+
+    /// Begins an [attribute](crate::text::Attribute), which lasts until it is closed or the text ends.
+    pub fn open_attribute(&mut self, name: &str) {
+        self.template.parts.push(Part::OpenAttribute(name.into()));
+    }
+
+    /// Gives the latest attribute a property. A collection is given as it prints.
+    pub fn property(&mut self, name: &str, value: &Value) {
+        let setting = match (value, value.as_number()) {
+            (Value::Bool(value), _) => Setting::Bool(*value),
+            (_, Some(number)) => Setting::Number(number),
+            _ => Setting::Text(value.printed()),
+        };
+        self.template.parts.extend([Part::Property(name.into()), Part::Setting(setting)]);
+    }
+
+    /// Gives the latest attribute a property whose value is worked out.
+    pub fn computed_property(&mut self, name: &str, value: Argument) {
+        let arg = self.add(value);
+        self.template.parts.extend([Part::Property(name.into()), Part::Setting(Setting::Value(arg))]);
+    }
+
+    /// Ends the latest attribute of this name.
+    pub fn close_attribute(&mut self, name: &str) {
+        self.template.parts.push(Part::CloseAttribute(name.into()));
     }
 
     /// Stops the typing for a time.

@@ -10,6 +10,9 @@ pub use self::{
     edges::Edges,
     part::{Case, Mark, MarkKind},
     spacing::{Joint, Seam, Spacing},
-    styled::{Color, ColorError, Pause, Ruby, Run, Style, StyledText},
+    styled::{Attribute, Color, ColorError, Pause, Ruby, Run, Style, StyledText},
 };
-pub(crate) use self::{part::Part, render::Rendering};
+pub(crate) use self::{
+    part::{Part, Setting},
+    render::Rendering,
+};

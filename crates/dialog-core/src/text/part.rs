@@ -15,6 +15,13 @@ pub(crate) enum Part<S> {
     /// Ends the latest open mark of this kind.
     Close(MarkKind),
     Pause(f32),
+    /// Begins an [attribute](super::Attribute) of this name.
+    OpenAttribute(S),
+    /// Gives the latest attribute a property of this name, whose value is the next part.
+    Property(S),
+    Setting(Setting<S>),
+    /// Ends the latest open attribute of this name.
+    CloseAttribute(S),
     /// Skips unless the argument is true.
     If {
         arg: u32,
@@ -39,6 +46,17 @@ pub(crate) enum Part<S> {
     EndCase {
         skip: u32,
     },
+}
+
+/// The value of a property.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "pack", derive(bitcode::Encode, bitcode::Decode))]
+pub(crate) enum Setting<S> {
+    Bool(bool),
+    Number(f64),
+    Text(S),
+    /// The argument at this position.
+    Value(u32),
 }
 
 /// The values for which one wording of a plural, an ordinal or a `select` is shown.
@@ -121,7 +139,8 @@ impl MarkKind {
 }
 
 impl<S> Mark<S> {
-    pub(crate) fn kind(&self) -> MarkKind {
+    /// Which it is, whatever its value.
+    pub fn kind(&self) -> MarkKind {
         match self {
             Self::Bold => MarkKind::Bold,
             Self::Italic => MarkKind::Italic,
@@ -149,6 +168,15 @@ impl<S> Part<S> {
             }),
             Self::Close(kind) => Part::Close(kind),
             Self::Pause(seconds) => Part::Pause(seconds),
+            Self::OpenAttribute(ref name) => Part::OpenAttribute(convert(name)),
+            Self::Property(ref name) => Part::Property(convert(name)),
+            Self::Setting(ref setting) => Part::Setting(match *setting {
+                Setting::Bool(value) => Setting::Bool(value),
+                Setting::Number(value) => Setting::Number(value),
+                Setting::Text(ref text) => Setting::Text(convert(text)),
+                Setting::Value(arg) => Setting::Value(arg),
+            }),
+            Self::CloseAttribute(ref name) => Part::CloseAttribute(convert(name)),
             Self::If { arg, skip } => Part::If { arg, skip },
             Self::Number { arg, decimals } => Part::Number { arg, decimals },
             Self::Case { arg, ref case, skip } => {
@@ -171,7 +199,9 @@ impl<S> Part<S> {
             Self::Value(arg) | Self::Number { arg, .. } | Self::If { arg, .. } | Self::Case { arg, .. } => {
                 Some(arg)
             }
+            Self::Setting(Setting::Value(arg)) => Some(arg),
             Self::Text(_) | Self::Open(_) | Self::Close(_) | Self::Pause(_) => None,
+            Self::OpenAttribute(_) | Self::Property(_) | Self::Setting(_) | Self::CloseAttribute(_) => None,
             Self::EndBranch { .. } | Self::EndCase { .. } => None,
         }
     }
@@ -181,7 +211,9 @@ impl<S> Part<S> {
             Self::Value(arg) | Self::Number { arg, .. } | Self::If { arg, .. } | Self::Case { arg, .. } => {
                 Some(arg)
             }
+            Self::Setting(Setting::Value(arg)) => Some(arg),
             Self::Text(_) | Self::Open(_) | Self::Close(_) | Self::Pause(_) => None,
+            Self::OpenAttribute(_) | Self::Property(_) | Self::Setting(_) | Self::CloseAttribute(_) => None,
             Self::EndBranch { .. } | Self::EndCase { .. } => None,
         }
     }
@@ -196,7 +228,11 @@ impl<S> Part<S> {
             | Self::Number { .. }
             | Self::Open(_)
             | Self::Close(_)
-            | Self::Pause(_) => 0,
+            | Self::Pause(_)
+            | Self::OpenAttribute(_)
+            | Self::Property(_)
+            | Self::Setting(_)
+            | Self::CloseAttribute(_) => 0,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Puts values into a template. A value is only ever appended, so it cannot become markup.
 
-use super::{Case, Color, Mark, Part, Pause, Ruby, Run, Spacing, Style, StyledText};
+use super::{Attribute, Case, Color, Mark, Part, Pause, Ruby, Run, Setting, Spacing, Style, StyledText};
 use crate::{
     locale::Locale,
     value::{Reader, Value},
@@ -68,6 +68,10 @@ impl Rendering<'_> {
                     }
                 }
                 Part::Pause(seconds) => out.styled.pauses.push(Pause { at: start, seconds }),
+                Part::OpenAttribute(name) => out.open_attribute(name),
+                Part::Property(name) => out.property = name,
+                Part::Setting(setting) => out.set_property(self.setting(setting)),
+                Part::CloseAttribute(name) => out.close_attribute(name),
                 Part::If { arg, skip } if !self.args.get(arg as usize).is_some_and(Value::is_true) => {
                     skipped = skip
                 }
@@ -99,6 +103,15 @@ impl Rendering<'_> {
         }
     }
 
+    fn setting(&self, setting: Setting<&str>) -> Value {
+        match setting {
+            Setting::Bool(value) => value.into(),
+            Setting::Number(value) => value.into(),
+            Setting::Text(text) => text.into(),
+            Setting::Value(arg) => self.args.get(arg as usize).cloned().unwrap_or_default(),
+        }
+    }
+
     fn number(&self, arg: u32) -> f64 {
         self.args.get(arg as usize).and_then(Value::as_number).unwrap_or_default()
     }
@@ -109,10 +122,33 @@ struct Output<'s> {
     styled: StyledText,
     /// The marks in force, each with the offset at which it opened.
     open: Vec<(Mark<&'s str>, usize)>,
+    /// The name of the property whose value comes next.
+    property: &'s str,
     solid_end: usize,
 }
 
+/// Where an attribute ends until it is closed.
+const END_OF_TEXT: usize = usize::MAX;
+
 impl Output<'_> {
+    fn open_attribute(&mut self, name: &str) {
+        let range = self.styled.text.len()..END_OF_TEXT;
+        self.styled.attributes.push(Attribute { name: name.into(), range, properties: Default::default() });
+    }
+
+    fn set_property(&mut self, value: Value) {
+        if let Some(attribute) = self.styled.attributes.last_mut() {
+            attribute.properties.insert(self.property.into(), value);
+        }
+    }
+
+    fn close_attribute(&mut self, name: &str) {
+        let mut latest_first = self.styled.attributes.iter_mut().rev();
+        if let Some(attribute) = latest_first.find(|it| it.range.end == END_OF_TEXT && it.name == name) {
+            attribute.range.end = self.styled.text.len();
+        }
+    }
+
     /// Gives the open marks' style to the text appended since `start`.
     fn style_from(&mut self, start: usize) {
         let end = self.styled.text.len();
@@ -148,7 +184,7 @@ impl Output<'_> {
         while !self.open.is_empty() {
             self.close(self.open.len() - 1);
         }
-        let StyledText { text, runs, rubies, pauses } = &mut self.styled;
+        let StyledText { text, runs, rubies, pauses, attributes } = &mut self.styled;
         let end = text.trim_end().len();
         text.truncate(end);
         let clip = |range: &mut std::ops::Range<usize>| {
@@ -159,6 +195,9 @@ impl Output<'_> {
         rubies.retain_mut(|ruby| clip(&mut ruby.range));
         for pause in pauses {
             pause.at = pause.at.min(end);
+        }
+        for Attribute { range, .. } in attributes {
+            *range = range.start.min(end)..range.end.min(end);
         }
         self.styled
     }

@@ -1,9 +1,11 @@
 //! Text as a reader sees it: values in, markup turned into ranges.
 
-use std::{ops::Range, str::FromStr};
+use std::{collections::BTreeMap, ops::Range, str::FromStr};
 
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
+
+use crate::value::Value;
 
 /// A finished line or label. Every range and offset counts bytes of [`text`](Self::text).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +18,9 @@ pub struct StyledText {
     pub rubies: Vec<Ruby>,
     /// Where the reveal waits, in order.
     pub pauses: Vec<Pause>,
+    /// The markup that is for the game to draw, in the order in which it begins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attributes: Vec<Attribute>,
 }
 
 impl StyledText {
@@ -38,6 +43,7 @@ impl StyledText {
                 .runs
                 .iter()
                 .all(|run| run.style.speed.is_none_or(|speed| speed.is_finite() && speed > 0.0))
+            && self.attributes.iter().all(|attribute| self.text.get(attribute.range.clone()).is_some())
             && self.pauses.iter().all(|pause| pause.seconds.is_finite() && pause.seconds >= 0.0)
     }
 
@@ -49,6 +55,8 @@ impl StyledText {
         self.runs.extend(other.runs.into_iter().map(|run| Run { range: shifted(run.range), ..run }));
         self.rubies.extend(other.rubies.into_iter().map(|ruby| Ruby { range: shifted(ruby.range), ..ruby }));
         self.pauses.extend(other.pauses.into_iter().map(|pause| Pause { at: pause.at + start, ..pause }));
+        self.attributes
+            .extend(other.attributes.into_iter().map(|it| Attribute { range: shifted(it.range), ..it }));
     }
 
     /// Adds a space or line break between its words and those of `next`, unless one is there.
@@ -105,6 +113,18 @@ pub struct Ruby {
     pub range: Range<usize>,
     /// The reading.
     pub text: EcoString,
+}
+
+/// Markup that means nothing to the engine, such as Yarn's `[wave size=2]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attribute {
+    /// Its name, such as `wave`.
+    pub name: EcoString,
+    /// The bytes it covers. One that closes itself covers none.
+    pub range: Range<usize>,
+    /// Its values, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub properties: BTreeMap<EcoString, Value>,
 }
 
 /// A `[pause=…]` in the reveal.

@@ -11,7 +11,7 @@ use crate::{
     messages::Message,
     program::Program,
     story::{Argument, Text},
-    text::{Case, Mark, Part, Rendering, Spacing, StyledText},
+    text::{Case, Mark, Part, Rendering, Setting, Spacing, StyledText},
     value::{Reader, Value},
 };
 
@@ -75,7 +75,9 @@ impl Message<'_> {
                 Part::Value(arg) if is_only_text(arg) => {
                     outline.letters.push_str(&name(arg).unwrap_or_default())
                 }
-                Part::Value(arg) | Part::If { arg, .. } => outline.values.extend(name(arg)),
+                Part::Value(arg) | Part::If { arg, .. } | Part::Setting(Setting::Value(arg)) => {
+                    outline.values.extend(name(arg))
+                }
                 Part::Number { arg, .. } => {
                     outline.values.extend(name(arg));
                     outline.letters.push_str(&language.locale().format_number(-1_234_567_890.5, None));
@@ -107,6 +109,10 @@ impl Message<'_> {
                 Part::Pause(_) => {
                     outline.tags.insert("[pause]".into());
                 }
+                Part::OpenAttribute(ref name) => {
+                    outline.tags.insert(eco_format!("[{name}]"));
+                }
+                Part::Property(_) | Part::Setting(_) | Part::CloseAttribute(_) => {}
                 Part::EndBranch { .. } | Part::EndCase { .. } => {}
             }
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod form;
 mod signature;
 mod standard;
+mod words;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ pub(crate) use self::standard::is_standard;
 pub use self::{
     arguments::{Argument, Arguments},
     signature::{ArgumentError, Signature, SignatureError},
+    words::split_words,
 };
 
 /// A set of commands. Any other command in a script is a compile error.

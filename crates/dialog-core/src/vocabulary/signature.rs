@@ -68,6 +68,20 @@ pub struct ArgumentError {
 }
 
 impl Signature {
+    /// The signature of every command that nothing declares.
+    pub(crate) fn free() -> Self {
+        let words =
+            Parameter { keyword: None, forms: vec![Form::new("WORD".into())], optional: true, repeats: true };
+        Self { name: EcoString::new(), usage: "[WORD...]".into(), parameters: vec![words], waits: false }
+    }
+
+    /// Whether it is that of a command which nothing declares, as Yarn allows. It has no name, and takes any words.
+    /// Such a command is for the game alone, even if it has the name of one of the stage's or the map's.
+    #[inline]
+    pub fn is_free(&self) -> bool {
+        self.name.is_empty()
+    }
+
     /// The command's name.
     pub fn name(&self) -> &str {
         &self.name

@@ -1,7 +1,7 @@
 //! Lowers what is declared for the whole story: a node for each file, which gives its variables their first values.
 
 use dialog_core::{
-    Span, Story,
+    Span, Story, Type,
     story::{Expr, FlagList, HostFunction, Located, NodeKind, Statement, Variable},
 };
 use ecow::eco_format;
@@ -80,6 +80,7 @@ impl<'s> Lowerer<'_, 's> {
             Declaration::External { name, .. } => {
                 story.functions.push(HostFunction {
                     name: (*name).into(),
+                    returns: Type::Any,
                     is_optional: self.names.function(name).is_some(),
                 });
             }

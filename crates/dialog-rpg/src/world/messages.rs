@@ -94,6 +94,8 @@ pub struct PlainOption {
     pub text: String,
     /// Whether it can be picked. If not, it is shown greyed out.
     pub enabled: bool,
+    /// Whether a player is not to see it. Such an option is never enabled.
+    pub hidden: bool,
     /// Its `#key:value` tags, without the `#`.
     pub tags: Vec<EcoString>,
 }
@@ -108,7 +110,7 @@ pub struct WaitId {
 
 impl From<OwnedOption> for PlainOption {
     fn from(option: OwnedOption) -> Self {
-        Self { text: option.text.text, enabled: option.enabled, tags: option.tags }
+        Self { text: option.text.text, enabled: option.enabled, hidden: option.hidden, tags: option.tags }
     }
 }
 

@@ -60,7 +60,10 @@ impl Playthrough {
         if self.pace == Pace::Skip && self.profile.may_skip(line) {
             return;
         }
-        if let Some(clip) = line.voice().map(EcoString::from) {
+        let has_clip = |id: &&str| {
+            self.assets.find(AssetKind::Voice, id, self.runner.language().locale().as_str()).is_some()
+        };
+        if let Some(clip) = line.voice().or_else(|| line.id().filter(has_clip)).map(EcoString::from) {
             self.play(Channel::Voice, &clip);
         }
     }

@@ -59,7 +59,7 @@ impl Playthrough {
         self.typewriter.reveal(self.line().map_or("", |line| &line.text.text))
     }
 
-    /// The options, in [`Phase::Menu`].
+    /// The options, in [`Phase::Menu`]. Draw none that is [`hidden`](OwnedOption::hidden), but count it in its place.
     pub fn menu(&self) -> &[OwnedOption] {
         &self.shown().menu
     }

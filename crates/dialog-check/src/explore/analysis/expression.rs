@@ -320,7 +320,8 @@ impl<'p, 's> Reader<'p, 's> {
     }
 
     fn builtin(&mut self, function: Function, result: Term<'p>, args: &[Term<'p>]) -> Term<'p> {
-        let takes_anything = matches!(function, Function::Flags(FlagFunction::Replacing));
+        let takes_anything =
+            matches!(function, Function::Flags(FlagFunction::Replacing) | Function::ShortForm);
         if can_fail(function) || (args.iter().any(|arg| arg.kind == Type::Any) && !takes_anything) {
             self.may_fail_by(result);
         }
@@ -357,8 +358,8 @@ impl<'p, 's> Reader<'p, 's> {
                 result
             }
             Function::Items => self.count_item(result, &[]),
-            // A state's key holds the options that are waiting.
-            Function::Offered => Term { bounds: Bounds::COUNT, ..result },
+            // A state's key holds the options that are waiting, and the nodes that play is inside.
+            Function::Offered | Function::OpenVisits => Term { bounds: Bounds::COUNT, ..result },
             Function::Loose(function) => {
                 let may_grow =
                     matches!(function, Loose::Pow | Loose::Operate(Operator::Multiply | Operator::Divide));
@@ -366,6 +367,7 @@ impl<'p, 's> Reader<'p, 's> {
                 result
             }
             Function::Tags
+            | Function::ShortForm
             | Function::Seed
             | Function::Typeset
             | Function::StartsGlued
@@ -422,6 +424,8 @@ fn can_fail(function: Function) -> bool {
         | Function::Count
         | Function::Items
         | Function::Offered
+        | Function::OpenVisits
+        | Function::ShortForm
         | Function::Typeset
         | Function::StartsGlued
         | Function::EndsGlued
@@ -438,6 +442,7 @@ fn can_fail(function: Function) -> bool {
             Math::Min
             | Math::Max
             | Math::Round
+            | Math::RoundToEven
             | Math::Floor
             | Math::Ceil
             | Math::Trunc

@@ -109,9 +109,13 @@ impl OpFlow {
         found.into_iter().map(|index| self.nodes[index as usize]).collect()
     }
 
-    /// By op: whether any path leads to it from the start, whatever the conditions on the way.
-    pub(crate) fn reachable(&self, program: &Program, start: Option<NodeId>) -> Vec<bool> {
-        self.graph.reach(program.init_nodes().iter().chain(&start).map(|&node| vertex(program.entry(node))))
+    /// By op: whether any path leads to it from the top of these nodes, whatever the conditions on the way.
+    pub(crate) fn reachable_from(
+        &self,
+        program: &Program,
+        nodes: impl IntoIterator<Item = NodeId>,
+    ) -> Vec<bool> {
+        self.graph.reach(nodes.into_iter().map(|node| vertex(program.entry(node))))
     }
 }
 

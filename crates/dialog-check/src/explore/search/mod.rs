@@ -77,7 +77,7 @@ pub(super) struct Search<'p> {
     hasher: Hasher,
     known: HashMap<Key, StateId>,
     frontier: Frontier,
-    start: Option<NodeId>,
+    starts: Vec<NodeId>,
     /// The host's variables that make a difference.
     hosted: Vec<VariableId>,
     /// Whether a player may quit between any two ops, and not only while something is shown.
@@ -85,7 +85,7 @@ pub(super) struct Search<'p> {
 }
 
 impl<'p> Search<'p> {
-    pub(super) fn new(program: &'p Arc<Program>, start: Option<NodeId>) -> Self {
+    pub(super) fn new(program: &'p Arc<Program>, starts: &[NodeId]) -> Self {
         let analysis = Analysis::new(program);
         let matters = |id| !analysis.overall(Slot::variable(id)).is_none();
         let hosted =
@@ -97,11 +97,11 @@ impl<'p> Search<'p> {
             hasher: Hasher::default(),
             known: HashMap::default(),
             frontier: Frontier::new(program.ops().len() + 1),
-            start,
+            starts: starts.to_vec(),
             hosted,
             quits_anywhere: false,
         };
-        if start.is_some() {
+        if !starts.is_empty() {
             this.add_new_game(&Runner::idle(program.clone()), 0);
         }
         this
@@ -269,6 +269,10 @@ impl<'p> Search<'p> {
     /// refuses none.
     fn begin_game(&mut self, runner: &mut Runner, program: &Program) -> Result<(), RunError> {
         let chooser = &mut self.chooser;
+        let start = self.starts[chooser.fork(self.starts.len())];
+        if Some(start) != program.start() {
+            chooser.steps.push(Step::Start(Box::new(program.node_name(start).into())));
+        }
         for (name, value) in runner.persistent_variables() {
             chooser.steps.push(Step::Set(Box::new((name.into(), value))));
         }
@@ -284,9 +288,7 @@ impl<'p> Search<'p> {
                 chooser.steps.push(Step::Set(Box::new((variable.name.into(), value))));
             }
         }
-        if let Some(node) = self.start {
-            runner.start(program.node_name(node)).ok();
-        }
+        runner.start(program.node_name(start)).ok();
         Ok(())
     }
 

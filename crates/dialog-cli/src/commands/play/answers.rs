@@ -10,7 +10,7 @@ const SPARE_STEPS: usize = 250_000;
 
 #[derive(clap::Args)]
 pub(super) struct ScriptedAnswers {
-    /// Answer menus in order, counting the options shown from 1
+    /// Answer menus in order, counting options from 1 as --json lists them
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = option_number)]
     choose: Vec<usize>,
     /// Answer the menus and inputs after those
@@ -164,13 +164,24 @@ fn enabled_options(play: &Playthrough) -> Vec<usize> {
 }
 
 /// Picks an option by its number from 1, or says why that cannot be done.
-pub(super) fn pick(play: &mut Playthrough, number: usize) -> Result<(), String> {
+fn pick(play: &mut Playthrough, number: usize) -> Result<(), String> {
     let index = number.wrapping_sub(1);
     if play.choose(index) {
         return Ok(());
     }
     match play.menu().get(index) {
+        Some(option) if option.hidden => Err(format!("\"{}\" is not on offer", option.text.text)),
         Some(option) => Err(format!("\"{}\" is greyed out", option.text.text)),
         None => Err(format!("the menu has {}", output::counted(play.menu().len(), "option"))),
+    }
+}
+
+/// As [`pick`], counting only the options that a player sees.
+pub(super) fn pick_among_seen(play: &mut Playthrough, number: usize) -> Result<(), String> {
+    let seen: Vec<_> =
+        (1..).zip(play.menu()).filter(|(_, option)| !option.hidden).map(|(number, _)| number).collect();
+    match seen.get(number.wrapping_sub(1)) {
+        Some(&number) => pick(play, number),
+        None => Err(format!("the menu has {}", output::counted(seen.len(), "option"))),
     }
 }

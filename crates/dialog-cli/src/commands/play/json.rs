@@ -93,7 +93,7 @@ pub(super) fn play(game: Game, args: &Args) -> Result<(), Failure> {
     let (sender, commands) = mpsc::channel();
     play.on_command(move |command| {
         // These two show in the `mode` of lines.
-        if !matches!(command.name, "mode" | "cutscene") {
+        if !matches!(command.signature.name(), "mode" | "cutscene") {
             sender.send(OwnedEvent::from(Event::Command(command)).plain()).ok();
         }
     });

@@ -13,7 +13,8 @@ use crate::{
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &EcoString, args: &[Expr], span: Span) -> Option<Shape> {
         let in_script = self.names.story.functions.iter().find(|function| function.name == *name);
-        let declared = self.names.declarations.functions.get(name).copied().or(in_script.map(|_| Type::Any));
+        let declared =
+            self.names.declarations.functions.get(name).copied().or(in_script.map(|it| it.returns));
         if let Some(builtin) = Builtin::named(name).filter(|it| {
             (!it.gives_way && in_script.is_none()) || it.meaning == Meaning::Visits || declared.is_none()
         }) {

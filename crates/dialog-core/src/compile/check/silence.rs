@@ -66,6 +66,7 @@ fn own_noise(statement: &Statement) -> Noise {
         StatementKind::Jump(jump) if jump.way != Way::Goto => Noise::Shows,
         StatementKind::Input(_)
         | StatementKind::Command { .. }
+        | StatementKind::FreeCommand { .. }
         | StatementKind::Goto(_)
         | StatementKind::Jump(_)
         | StatementKind::Divert(_)

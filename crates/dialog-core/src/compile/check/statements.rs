@@ -124,6 +124,10 @@ impl Checker<'_> {
                 self.command(name, args, span);
                 self.keep_operands(statement, start);
             }
+            StatementKind::FreeCommand { text } => {
+                self.value_of_type(text, Type::Text, "a command", ONE_TYPE);
+                self.keep_operands(statement, start);
+            }
             StatementKind::Glue(_)
             | StatementKind::Joint { .. }
             | StatementKind::Label(_)

@@ -129,6 +129,7 @@ impl<'a> Emitter<'a> {
             label,
             needs,
             once: choice.once,
+            keeps_place: choice.keeps_place,
             is_fallback: choice.is_fallback,
             stays: choice.stays,
             body: LATER,

@@ -39,7 +39,7 @@ pub(super) struct Emitter<'a> {
     /// By id, and whether that is computed.
     speakers: HashMap<(&'a str, bool), SpeakerId>,
     node_sets: HashMap<Vec<NodeId>, NodeSetId>,
-    commands: HashMap<&'a str, CommandId>,
+    commands: HashMap<Option<&'a str>, CommandId>,
     /// The op of each label, by the label's node.
     labels: HashMap<NodeId, OpId>,
     nodes_with_labels: HashSet<NodeId>,

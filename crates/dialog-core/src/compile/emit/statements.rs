@@ -99,8 +99,15 @@ impl<'a> Emitter<'a> {
                 (op, fingerprints::items(&mut self.hasher, items, give))
             }
             StatementKind::Command { name, args } => {
-                let op = Op::Command { command: self.command(name), args: self.codes.operands_of(statement) };
+                let op = Op::Command {
+                    command: self.command(Some(name)),
+                    args: self.codes.operands_of(statement),
+                };
                 (op, fingerprints::command(&mut self.hasher, name, args))
+            }
+            StatementKind::FreeCommand { text } => {
+                let op = Op::Command { command: self.command(None), args: self.codes.operands_of(statement) };
+                (op, fingerprints::of_expr(&mut self.hasher, text, Kind::Command))
             }
         };
         self.op(op, fingerprint, span);
@@ -217,10 +224,11 @@ impl<'a> Emitter<'a> {
 
     // The checks have found each name that is looked up from here on.
 
-    fn command(&mut self, name: &'a str) -> CommandId {
+    /// All free commands have one id, and no name.
+    fn command(&mut self, name: Option<&'a str>) -> CommandId {
         *self.commands.entry(name).or_insert_with(|| {
-            let signature = self.names.declarations.vocabulary.get(name);
-            let usage = self.tables.add_str(&signature.map(|it| it.declaration()).unwrap_or_default());
+            let signature = name.and_then(|name| self.names.declarations.vocabulary.get(name));
+            let usage = signature.map(|signature| self.tables.add_str(&signature.declaration()));
             self.tables.commands.push(usage);
             CommandId::at(self.tables.commands.len() - 1)
         })

@@ -1,21 +1,20 @@
 //! `pick`, as hidden nodes: one for each storylet's condition, and one for each tag that tries them.
 
-use std::cmp::Reverse;
-
 use ecow::{EcoString, eco_format};
 
 use super::{
     Lowerer, Whole,
-    build::{
-        add_one, change, hidden_global, hidden_node, leave_with, length, only_if, passage, read, set, truth,
-    },
+    build::{add_one, hidden_global, hidden_node, leave_with, only_if, passage, read, truth},
     survey::Survey,
     widgets::Callee,
 };
 use crate::{
     diagnostic::Suggester,
     source::Span,
-    story::{Declarations, Expr, ExprKind, Node, Operator, Saliency, Statement, Story, VISITED, Variable},
+    story::{
+        Candidate, Declarations, Expr, ExprKind, Node, Operator, Saliency, Statement, Story, VISITED,
+        Variable,
+    },
 };
 
 /// What `pick` calls when its tag is computed.
@@ -85,61 +84,32 @@ fn complexity(storylet: &Node) -> usize {
     parts
 }
 
-/// Runs `body` if a storylet's conditions hold.
-fn if_available(storylet: &Node, body: Vec<Statement>) -> Vec<Statement> {
-    if storylet.storylet_conditions().next().is_none() {
-        return body;
-    }
-    vec![only_if(Expr::call(&condition_name(storylet), Vec::new()), body)]
-}
-
 /// The statements that leave with the name of the best of some storylets.
-fn choosing(mut storylets: Vec<&Node>, saliency: Saliency, counts_includes: bool) -> Vec<Statement> {
-    if saliency != Saliency::First {
-        storylets.sort_by_cached_key(|storylet| Reverse(complexity(storylet)));
-    }
-    let mut body = Vec::new();
-    if matches!(saliency, Saliency::First | Saliency::Best) {
-        for storylet in storylets {
-            body.extend(if_available(storylet, vec![leave_with(Expr::literal(storylet.name.clone()))]));
-        }
-    } else {
-        least_recent(&storylets, saliency == Saliency::RandomBestLeastRecent, counts_includes, &mut body);
-    }
-    body.push(leave_with(Expr::literal("")));
-    body
-}
-
-/// Gathers the storylets with the lowest rank. One more play outweighs any difference in complexity.
-fn least_recent(storylets: &[&Node], is_random: bool, counts_includes: bool, body: &mut Vec<Statement>) {
-    let [best, best_rank, rank] = ["best", "best_rank", "rank"].map(Variable::local);
-    let highest = storylets.first().map_or(0, |storylet| complexity(storylet));
-    let is_first = || length(&best).then(Operator::Equal, Expr::literal(0));
+fn choosing(storylets: Vec<&Node>, saliency: Saliency, counts_includes: bool) -> Vec<Statement> {
+    let mut candidates = Vec::with_capacity(storylets.len());
     for storylet in storylets {
+        let has_condition = storylet.storylet_conditions().next().is_some();
         let mut plays = visits_of(storylet);
         if counts_includes {
             plays = plays.then(Operator::Add, read(&includes_of(storylet)));
         }
-        let weighted = plays.then(Operator::Multiply, Expr::literal(highest as u32 + 1));
-        let is_better = is_first().then(Operator::Or, read(&rank).then(Operator::Less, read(&best_rank)));
-        let start_again = vec![set(&best, ExprKind::List(Vec::new()).into()), set(&best_rank, read(&rank))];
-        let is_as_good = is_first().then(Operator::Or, read(&rank).then(Operator::Equal, read(&best_rank)));
-        let weighing = vec![
-            set(&rank, weighted.then(Operator::Subtract, Expr::literal(complexity(storylet) as u32))),
-            only_if(is_better, start_again),
-            only_if(is_as_good, vec![change(&best, "push", vec![Expr::literal(storylet.name.clone())])]),
-        ];
-        body.extend(if_available(storylet, weighing));
+        candidates.push(Candidate {
+            name: storylet.name.clone(),
+            span: Span::default(),
+            condition: has_condition.then(|| Expr::call(&condition_name(storylet), Vec::new())),
+            complexity: complexity(storylet) as u32,
+            plays,
+            body: vec![leave_with(Expr::literal(storylet.name.clone()))],
+        });
     }
-    let chosen = read(&best).method(if is_random { "random" } else { "first" }, Vec::new());
-    body.push(only_if(!is_first(), vec![leave_with(chosen)]));
+    let mut body = saliency.choose(candidates);
+    body.push(leave_with(Expr::literal("")));
+    body
 }
 
 impl Whole<'_> {
     pub(super) fn counts_includes_of(self, node: &Node) -> bool {
-        let counts_plays =
-            matches!(self.declarations.saliency, Saliency::BestLeastRecent | Saliency::RandomBestLeastRecent);
-        counts_plays
+        self.declarations.saliency.counts_plays()
             && self.story.includes_share_visit
             && node.storylet_tags().any(|tag| self.survey.picked_tags.contains(tag))
     }

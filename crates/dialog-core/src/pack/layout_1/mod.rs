@@ -43,6 +43,7 @@ pub(super) fn restore_story(archive: &Archive, project: &mut Project) -> Option<
         flag_lists: Vec::new(),
         title: parsed.title.clone().map(|located| Located { text: title.into(), ..located }),
         id: parsed.id.clone(),
+        language: None,
         start,
         includes_share_visit: false,
         nodes,

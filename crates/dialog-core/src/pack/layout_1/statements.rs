@@ -182,6 +182,7 @@ impl Reader<'_> {
             condition: None,
             needs,
             once: entry.once,
+            keeps_place: false,
             keeps: Vec::new(),
             body,
         }))

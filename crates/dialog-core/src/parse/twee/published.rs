@@ -39,7 +39,12 @@ impl ScriptLanguage for PublishedTwine {
         parse(page, None)
     }
 
-    fn parse_together(&self, pages: &[&Source], declarations: &Declarations) -> Vec<Parsed<Story>> {
+    fn parse_together(
+        &self,
+        pages: &[&Source],
+        declarations: &Declarations,
+        _: &[&Story],
+    ) -> Vec<Parsed<Story>> {
         pages.iter().map(|page| parse(page, Some(declarations))).collect()
     }
 }

@@ -80,6 +80,8 @@ impl Speller<'_> {
                 write!(out, "[number {} decimals={count}]", self.name(*arg))
             }
             Part::If { .. } | Part::Case { .. } | Part::EndBranch { .. } | Part::EndCase { .. } => return,
+            // Twee has no way to write these.
+            Part::OpenAttribute(_) | Part::Property(_) | Part::Setting(_) | Part::CloseAttribute(_) => return,
         };
     }
 

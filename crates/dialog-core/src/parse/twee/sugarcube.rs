@@ -101,6 +101,7 @@ impl<'a> AfterGoto<'a> {
             | StatementKind::Input(_)
             | StatementKind::Call(_)
             | StatementKind::Command { .. }
+            | StatementKind::FreeCommand { .. }
             | StatementKind::LeaveLoop
             | StatementKind::ContinueLoop
             | StatementKind::When { .. }

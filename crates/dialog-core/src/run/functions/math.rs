@@ -25,6 +25,11 @@ pub(super) fn compute(function: Math, args: Args<'_>) -> Result<Value, Fault> {
         // Halves go up, as they do in Twine.
         Math::Round if shown().fract() == -0.5 => shown().ceil(),
         Math::Round => shown().round(),
+        Math::RoundToEven => {
+            let places = args.others().first().map_or(Ok(0.0), operands::number)?;
+            let scale = 10_f64.powi(places.clamp(0.0, 15.0) as i32);
+            number::divide(number::shown(number::multiply(first, scale)).round_ties_even(), scale)
+        }
         Math::Floor => shown().floor(),
         Math::Ceil => shown().ceil(),
         Math::Trunc => shown().trunc(),

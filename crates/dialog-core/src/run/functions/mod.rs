@@ -53,6 +53,13 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 "".into()
             }
             Function::Offered => (self.offered() as u32).into(),
+            Function::OpenVisits => {
+                let node = self.program.node(args.text(0)?);
+                let open =
+                    self.state.frames().filter(|frame| Some(self.program.node_of(frame.own_op())) == node);
+                (open.count() as u32).into()
+            }
+            Function::ShortForm => short_form(args.value(0)),
             Function::Typeset => {
                 self.spend_on(args.value(0))?;
                 Value::Text(typeset(list(args.value(0))?).words)
@@ -103,4 +110,12 @@ fn range(one: f64, other: f64) -> Result<Value, Fault> {
     let steps = (one - other).abs() as usize;
     room_for(steps.saturating_add(2), 1)?;
     Ok(Value::List((0..=steps).map(|step| Value::Number(one.min(other) + step as f64)).collect()))
+}
+
+fn short_form(value: &Value) -> Value {
+    match *value {
+        Value::Bool(truth) => if truth { "True" } else { "False" }.into(),
+        Value::Number(number) if number.fract() != 0.0 => Value::Float(number as f32),
+        _ => value.clone(),
+    }
 }

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::{StoryView, advanced, story_format};
+use dialog_core::run::OwnedOption;
+
 use crate::{
     labels::Label,
     phase::Phase,
@@ -23,11 +25,16 @@ const OPTION_GAP: f32 = 10.0;
 const PROMPT_WIDTH: f32 = 620.0;
 const FIELD_HEIGHT: f32 = 54.0;
 
+/// The options that the player sees, each with its place in the whole menu.
+fn seen_options(play: &Playthrough) -> impl Iterator<Item = (usize, &OwnedOption)> {
+    play.menu().iter().enumerate().filter(|(_, option)| !option.hidden)
+}
+
 fn option_texts(ui: &mut Ui, play: &Playthrough, room: f32) -> Vec<Rc<Text>> {
     let format = story_format(ui, play);
     let width = OPTION_WIDTH.min(room - 56.0) - 2.0 * OPTION_PADDING[0];
     let format = Format { size: format.size * 0.92, ..format }.centered().wrap(width);
-    play.menu().iter().map(|option| ui.styled(&option.text, format)).collect()
+    seen_options(play).map(|(_, option)| ui.styled(&option.text, format)).collect()
 }
 
 fn option_height(text: &Text) -> f32 {
@@ -82,13 +89,15 @@ impl StoryView {
         let list = Rect::around(room.center(), widest.min(room.w - 56.0), height.min(room.h));
         let mut picked = ui.controls.read(|input| match input {
             Input::Key(press) if !press.repeat && !press.command => match press.key {
-                Key::Char(digit) => (digit.to_digit(10)? as usize).checked_sub(1),
+                Key::Char(digit) => {
+                    Some(seen_options(play).nth((digit.to_digit(10)? as usize).checked_sub(1)?)?.0)
+                }
                 _ => None,
             },
             _ => None,
         });
         ui.scrolled(list, height, &mut self.options, |ui, mut content| {
-            for (index, (text, option)) in texts.iter().zip(play.menu()).enumerate() {
+            for (text, (index, option)) in texts.iter().zip(seen_options(play)) {
                 let rect =
                     Rect { h: option_height(text), ..content.take_top(option_height(text) + OPTION_GAP) };
                 let response = if option.enabled { ui.control(rect) } else { Default::default() };

@@ -24,7 +24,7 @@ use self::{
     screen::Screen,
 };
 use super::{
-    answers::{StepLimit, go_on, pick},
+    answers::{StepLimit, go_on, pick_among_seen},
     watch::{Edit, Watch},
 };
 use crate::{failure::Failure, output};
@@ -45,7 +45,7 @@ pub(super) fn play(mut play: Playthrough, watch: Option<Watch>) -> Result<(), Fa
     let new_scene = Arc::new(AtomicBool::new(false));
     let flag = new_scene.clone();
     play.on_command(move |command| {
-        if matches!(command.name, "scene" | "cutscene") {
+        if matches!(command.signature.name(), "scene" | "cutscene") {
             flag.store(true, Ordering::Relaxed);
         }
     });
@@ -202,7 +202,7 @@ impl Terminal {
                 return Ok(());
             }
             (Phase::Line, _) => "Enter goes on. `help` lists the commands.".into(),
-            (Phase::Menu, Ok(number)) => match pick(&mut self.play, number) {
+            (Phase::Menu, Ok(number)) => match pick_among_seen(&mut self.play, number) {
                 Ok(()) => return Ok(()),
                 Err(why) => format!("You cannot pick {number}: {why}."),
             },

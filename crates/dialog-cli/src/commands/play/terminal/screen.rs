@@ -59,7 +59,7 @@ impl Screen {
     }
 
     pub(super) fn menu(&mut self, options: &[OwnedOption]) -> io::Result<()> {
-        for (index, option) in options.iter().enumerate() {
+        for (index, option) in options.iter().filter(|option| !option.hidden).enumerate() {
             let number = index + 1;
             let row = if option.enabled {
                 format!("{ACCENT}{number:>3}.{ACCENT:#} {}", styled(&option.text, Style::new()))
