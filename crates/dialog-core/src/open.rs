@@ -135,10 +135,6 @@ impl Loader {
         self.lone_script(Script { source, language }, parent).map_err(failed)
     }
 
-    fn is_manifest(&self, file: &str) -> bool {
-        self.language_of(file).is_some_and(|language| language.is_manifest(file))
-    }
-
     /// If a `manifest` in the folder is named, any others are left out.
     fn folder(&self, path: &Path, manifest: Option<&str>) -> Result<Project, OpenError> {
         let failed = |error| OpenError::Io(path.into(), error);

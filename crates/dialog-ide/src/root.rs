@@ -1,6 +1,7 @@
 //! Decides which story a file belongs to, and reads that story.
 
 use std::{
+    fs::DirEntry,
     io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -35,6 +36,12 @@ impl Root {
         }
         let by_extension = loader.language_of_lone(&path.to_string_lossy());
         let language = by_extension.or_else(|| loader.language_named(language?))?;
+        let is_manifest = |entry: DirEntry| language.is_manifest(&entry.file_name().to_string_lossy());
+        let has_manifest =
+            |folder: &&Path| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_manifest));
+        if let Some(folder) = path.ancestors().skip(1).filter(|_| path.is_absolute()).find(has_manifest) {
+            return Some(Self::Project(folder.into()));
+        }
         Some(Self::Script { path: includers::main_file(path, language, loader), language: language.name() })
     }
 

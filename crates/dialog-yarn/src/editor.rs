@@ -1,9 +1,10 @@
 //! What an editor asks: what can be written at its cursor, and where each name stands.
 
 use dialog_core::{
-    Span,
+    Span, Story,
     story::{Completion, Meaning, Wanted, WrittenName},
 };
+use foldhash::HashSet;
 
 use crate::{
     builtins::{BUILTINS, Builtin},
@@ -12,7 +13,7 @@ use crate::{
     syntax::{Expr, ExprKind, File, Part, Target, Variable},
 };
 
-pub(crate) fn complete(line: &str) -> Option<Completion<'_>> {
+pub(crate) fn complete<'a>(line: &'a str, story: &Story) -> Option<Completion<'a>> {
     let before = line.trim_end_matches(is_name_letter);
     let typed = &line[before.len()..];
     let open_since = |opener, closer| Some(before.rsplit_once(opener)?.1).filter(|it| !it.contains(closer));
@@ -22,14 +23,14 @@ pub(crate) fn complete(line: &str) -> Option<Completion<'_>> {
     let wanted = if before.ends_with('$') {
         Wanted::Variable
     } else if asks_of_node.is_some_and(Builtin::takes_node) {
-        Wanted::Node
+        titles(story)
     } else if open_since("{", "}").is_some() {
         functions()
     } else if let Some(command) = open_since("<<", ">>") {
         let mut words = command.split_whitespace();
         match words.next() {
             None => Wanted::Command(KEYWORDS.into()),
-            Some("jump" | "detour") => Wanted::Node,
+            Some("jump" | "detour") => titles(story),
             Some(keyword) if KEYWORDS.contains(&keyword) => functions(),
             Some(command) => Wanted::Argument { command, earlier: words.collect() },
         }
@@ -39,8 +40,20 @@ pub(crate) fn complete(line: &str) -> Option<Completion<'_>> {
     Some(Completion::new(typed, wanted))
 }
 
-/// The names in a file, which is at this position among the scripts.
-pub(crate) fn written_names(file: &File<'_>, script: usize) -> Vec<WrittenName> {
+/// Every node but the members of groups, which no jump names.
+fn titles<'a>(story: &Story) -> Wanted<'a> {
+    let places = story.nodes.iter().filter(|node| node.kind.is_place() && !node.kind.is_special());
+    Wanted::Place(places.filter(|node| !node.name.contains('.')).map(|node| node.name.to_string()).collect())
+}
+
+/// The names in some files, each of which comes with its position among the scripts.
+pub(crate) fn written_names(files: &[(usize, File<'_>)]) -> Vec<WrittenName> {
+    let declarations = files.iter().flat_map(|(_, file)| &file.declarations);
+    let declared: HashSet<_> = declarations.map(|declaration| declaration.variable.name()).collect();
+    files.iter().flat_map(|(script, file)| names_in(file, *script, &declared)).collect()
+}
+
+fn names_in(file: &File<'_>, script: usize, declared: &HashSet<&str>) -> Vec<WrittenName> {
     let mut names = Names { file, script, found: Vec::new() };
     for declaration in &file.declarations {
         names.variable(declaration.variable, true);
@@ -52,7 +65,7 @@ pub(crate) fn written_names(file: &File<'_>, script: usize) -> Vec<WrittenName> 
             Part::Line(_) => {}
             Part::Test(expr) | Part::Value(expr) => names.expr(expr),
             Part::Set(assignment) => {
-                names.variable(assignment.variable, false);
+                names.variable(assignment.variable, !declared.contains(assignment.variable.name()));
                 names.expr(&assignment.value);
             }
             Part::Jump(jump) => match &jump.target {

@@ -110,19 +110,17 @@ impl ScriptLanguage for Yarn {
         comments.into_iter().map(|comment| mistake::span_in(script, comment)).collect()
     }
 
-    fn complete<'a>(&self, line: &'a str, _: &Source, _: &Story) -> Option<Completion<'a>> {
-        editor::complete(line)
+    fn complete<'a>(&self, line: &'a str, _: &Source, story: &Story) -> Option<Completion<'a>> {
+        editor::complete(line, story)
     }
 
     fn written_names(&self, scripts: &[&Source]) -> Option<Vec<WrittenName>> {
         let mut ignored = Diagnostics::default();
         let selection = project::select(scripts, &mut ignored);
-        let mut names = Vec::new();
-        for (position, script) in scripts.iter().enumerate().filter(|(_, it)| selection.scripts.contains(it))
-        {
-            names.extend(editor::written_names(&parse::file(script, &mut ignored), position));
-        }
-        Some(names)
+        let selected = scripts.iter().enumerate().filter(|(_, script)| selection.scripts.contains(script));
+        let files: Vec<_> =
+            selected.map(|(position, script)| (position, parse::file(script, &mut ignored))).collect();
+        Some(editor::written_names(&files))
     }
 }
 

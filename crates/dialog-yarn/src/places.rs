@@ -87,7 +87,12 @@ impl<'s> Places<'s> {
         let mut pending = vec![name];
         while let Some(next) = pending.pop() {
             let Some(facts) = self.facts(next) else { continue };
-            if facts.has_unknown_detours || facts.detours.iter().any(|detour| detour == name) {
+            // A member of a group is entered by the group's title.
+            let leads_back = |detour: &EcoString| {
+                name.strip_prefix(detour.as_str())
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            };
+            if facts.has_unknown_detours || facts.detours.iter().any(leads_back) {
                 return true;
             }
             pending.extend(facts.detours.iter().map(EcoString::as_str).filter(|&detour| seen.insert(detour)));
@@ -98,12 +103,6 @@ impl<'s> Places<'s> {
     /// Two nodes of one name are both added, for the compiler to report.
     fn add(&mut self, node: &'s Node<'s>, source: &'s Source) {
         let name = self.name_of(node);
-        if !node.when.is_empty() {
-            self.groups.entry(node.title).or_default().push(self.all.len());
-            let group = self.by_name.entry(node.title.into()).or_default();
-            group.detours.push(name.clone());
-            group.is_untracked |= node.is_untracked;
-        }
         let mut facts = Facts { is_untracked: node.is_untracked, ..Facts::default() };
         node.walk(&mut |part| match part {
             Part::Jump(Jump { is_detour: true, target: Target::Named(name), .. }) => {
@@ -112,6 +111,14 @@ impl<'s> Places<'s> {
             Part::Jump(Jump { is_detour: true, .. }) => facts.has_unknown_detours = true,
             _ => {}
         });
+        if !node.when.is_empty() {
+            self.groups.entry(node.title).or_default().push(self.all.len());
+            // A visit to a group lasts as long as that to its member.
+            let group = self.by_name.entry(node.title.into()).or_default();
+            group.is_untracked |= facts.is_untracked;
+            group.detours.extend_from_slice(&facts.detours);
+            group.has_unknown_detours |= facts.has_unknown_detours;
+        }
         self.by_name.insert(name.clone(), facts);
         self.all.push(Place { name, node, source });
     }

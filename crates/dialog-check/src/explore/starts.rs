@@ -2,7 +2,7 @@
 
 use dialog_core::{
     Program,
-    program::{NodeId, OpId, Scope},
+    program::{NodeId, Op, OpId, Scope},
     story::NodeKind,
 };
 
@@ -107,10 +107,11 @@ fn first_dependence(analysis: &Analysis, later: &[bool], earlier: &[bool]) -> Op
     let is_changed = |slot| match analysis.slots.kind(slot) {
         SlotKind::Variable(id) if matches!(program.variable_info(id).scope, Scope::Local(_)) => false,
         SlotKind::Variable(_) | SlotKind::Item(_) | SlotKind::Inventory => is_written[slot.index()],
-        // A label is passed without its node being entered.
-        SlotKind::Visits(node) => {
-            program.node_kind(node) == NodeKind::Label || earlier[program.entry(node).index()]
+        // Play passes a label without entering its node.
+        SlotKind::Visits(node) if let Op::Land { to } = program.op(program.entry(node)) => {
+            earlier[to.index()]
         }
+        SlotKind::Visits(node) => earlier[program.entry(node).index()],
         SlotKind::Mark(op) => earlier[op.index()],
         SlotKind::Draw | SlotKind::Outside => false,
     };

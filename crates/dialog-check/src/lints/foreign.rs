@@ -147,7 +147,8 @@ fn foreign_tag(text: &Text, format: Option<Format>) -> Option<&str> {
         if !tried.insert(tag) {
             continue;
         }
-        if tag.starts_with("{$") || text.words().any(|words| words.contains(tag)) {
+        // The built-in formats put a value between such braces. Another language may mean them.
+        if (tag.starts_with("{$") && format.is_some()) || text.words().any(|words| words.contains(tag)) {
             let may_be_meant = is_twee(format) && VERBATIM.iter().any(|opener| key.contains(opener));
             return if may_be_meant { None } else { Some(tag) };
         }

@@ -36,7 +36,9 @@ pub(super) fn check(
             let span = statement.span;
             if let StatementKind::Line { speaker, text } = &statement.kind {
                 if let Some(id) = speaker {
-                    lines.speaker(id, &node.source, span);
+                    if !text.computes_speaker() {
+                        lines.speaker(id, &node.source, span);
+                    }
                 } else if !later_fragments.contains(node, statement) {
                     lines.found.extend(turns.dash(text, span));
                 }
@@ -60,8 +62,8 @@ struct Lines<'a> {
     /// The speakers and the terms that are declared, or have been reported.
     speakers: HashSet<&'a str>,
     terms: HashSet<&'a str>,
-    /// Where each `#id:` is first written.
-    ids: HashMap<&'a str, (&'a Source, Span)>,
+    /// The text that first has each `#id:`, and where that is.
+    ids: HashMap<&'a str, (&'a Text, &'a Source, Span)>,
 }
 
 impl<'a> Lines<'a> {
@@ -84,10 +86,12 @@ impl<'a> Lines<'a> {
         let Some(id) = text.id() else { return };
         match self.ids.entry(id) {
             Entry::Vacant(vacancy) => {
-                vacancy.insert((source, span));
+                vacancy.insert((text, source, span));
             }
+            // A line that is said again shares its translation and its voice.
+            Entry::Occupied(first) if first.get().0.key == text.key => {}
             Entry::Occupied(first) => {
-                let (first_source, first_span) = *first.get();
+                let (_, first_source, first_span) = *first.get();
                 let message = format!("two lines have the id `{id}`");
                 self.found.push(
                     Diagnostic::warning("duplicate-id", source, narrowed(source, span, "#id:", id), message)

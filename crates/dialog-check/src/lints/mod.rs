@@ -71,8 +71,8 @@ fn lint_words(project: &Project) -> Diagnostics {
         foreign::check(story, &project.declarations, &later_fragments, &mut found);
         assets::check(project, &mut found);
     }
-    // The parser warns of the commonest dashes by itself.
-    let said = project.story.diagnostics.iter().filter(|it| it.code == "look-alike");
-    let said: HashSet<_> = said.map(|it| (it.source.name(), it.span)).collect();
-    found.into_iter().filter(|it| !said.contains(&(it.source.name(), it.span))).collect()
+    // A parser may have said the same on that line, as Twee's does of the commonest dashes.
+    let said = project.story.diagnostics.iter().filter(|it| matches!(it.code, "look-alike" | "duplicate-id"));
+    let said: HashSet<_> = said.map(|it| (it.code, it.source.name(), it.line())).collect();
+    found.into_iter().filter(|it| !said.contains(&(it.code, it.source.name(), it.line()))).collect()
 }

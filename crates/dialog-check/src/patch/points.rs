@@ -99,7 +99,7 @@ pub fn refusals(points: &[SavePoint]) -> Diagnostics {
         let message = format!("a save made in `{node}` would be refused: nothing of it is left");
         let help = format!(
             "if it has a new name, add that to `nodes` under `[renamed]` in dialog.toml; \
-             if not, keep a node named `{node}` with only a `<<goto>>` to where play goes on"
+             if not, keep a node named `{node}` with only a jump to where play goes on"
         );
         errors.push(place.error("save-refused", message).help(help));
     }

@@ -89,7 +89,7 @@ fn diagnostics(args: &Args, program: &Program, report: &Report) -> Diagnostics {
     all.extend(report.traps.iter().map(|trap| {
         let message =
             format!("play can get stuck in `{}`: no ending can be reached from here", trap.place.node);
-        let advice = "give the player a way out, or end the story with `<<end>>`";
+        let advice = "give the player a way out, or end the story here";
         with_replay(trap.place.error("trap", message).help(advice), &trap.route)
     }));
     let is_run = |a: &Unreached, b: &Unreached| {

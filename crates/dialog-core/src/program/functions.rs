@@ -23,7 +23,7 @@ pub enum Function {
     Seed,
     /// How many options are waiting to be shown.
     Offered,
-    /// How many visits to the node of a name are under way.
+    /// How many visits are under way to the nodes that its arguments name.
     OpenVisits,
     /// A value as .NET shows it: a truth as `True` or `False`, and a fraction with the digits of a 32-bit float.
     ShortForm,

@@ -60,6 +60,11 @@ impl Loader {
         self.languages.iter().copied().find(|&language| has_extension_of(language, file))
     }
 
+    /// Whether a file, by its name, is one that [lists the scripts](ScriptLanguage::is_manifest) of a project.
+    pub fn is_manifest(&self, file: &str) -> bool {
+        self.language_of(file).is_some_and(|language| language.is_manifest(file))
+    }
+
     /// The language of a file that is opened by itself. That may be a page which Twine has published.
     pub fn language_of_lone(&self, file: &str) -> Option<&'static dyn ScriptLanguage> {
         let published =

@@ -42,8 +42,11 @@ impl Runner {
     pub fn evaluate(&mut self, function: &str, args: &[Value]) -> Result<Evaluation, CallError> {
         let widget = Node::widget_name(function);
         let name = if self.program.node(&widget).is_some() { &*widget } else { function };
-        let cursor = self.state.cursor.clone();
-        self.start_with(name, args)?;
+        let cursor = std::mem::take(&mut self.state.cursor);
+        if let Err(refusal) = self.start_with(name, args) {
+            self.state.cursor = cursor;
+            return Err(refusal.into());
+        }
         let mut commands = std::mem::take(&mut self.opening);
         let lines = self.lines_to_end(&mut commands);
         self.opening = commands;

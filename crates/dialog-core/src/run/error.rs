@@ -36,9 +36,9 @@ impl RunError {
             Fault::BadCount(_) => "use `max(0, round(…))` to keep a count whole",
             Fault::EndlessLoop(_) => "give the loop a way out, or a line, menu or wait inside it",
             Fault::TooManyCalls => {
-                "give a widget that calls itself a case in which it stops; where play need not come back, use a goto"
+                "give whatever calls itself a case in which it stops; where play need not come back, jump rather than call"
             },
-            Fault::Function { .. } => "the game provides this function, so the fault may be the game's",
+            Fault::Function { .. } => "the game provides this function; with no game, answer for it with `dlg play --returns NAME=VALUE`",
             Fault::RanOut { is_in_tunnel: true } => "end the tunnel with `->->`",
             Fault::RanOut { is_in_tunnel: false } => {
                 "divert somewhere, or end with `-> END`; if the choices can all be used up, add a fallback: `* -> somewhere`"

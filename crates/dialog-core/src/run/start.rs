@@ -12,6 +12,7 @@ use crate::{
     limits,
     program::{CommandId, NodeId, Program},
     sparse_vec::SparseVec,
+    story::NodeKind,
     translation::Translations,
     value::Value,
 };
@@ -93,8 +94,20 @@ impl Runner {
     /// Sends the current script to a node, dropping whatever it was doing.
     pub fn start(&mut self, node: &str) -> Result<(), Refusal> {
         let node = self.program.node(node).ok_or_else(|| Refusal::UnknownNode(node.into()))?;
+        self.forget_unplayed_visit();
         self.enter(node);
         Ok(())
+    }
+
+    /// A conversation that was started and has run nothing, as a new runner's first has, was not visited.
+    fn forget_unplayed_visit(&mut self) {
+        let Cursor { frame, status: Status::Ready, callers, .. } = &self.state.cursor else { return };
+        let node = self.program.node_of(frame.at);
+        let is_unplayed = callers.is_empty() && frame.at == self.program.entry(node);
+        if is_unplayed && self.program.node_kind(node) == NodeKind::Conversation {
+            let visits = self.state.store.visits.get_mut(node.index());
+            *visits = visits.saturating_sub(1);
+        }
     }
 
     /// As [`start`](Self::start), at the node where the story begins.
@@ -110,8 +123,9 @@ impl Runner {
         if self.state.cursor.callers.len() >= limits::CALL_DEPTH {
             return Err(Refusal::TooManyCalls);
         }
+        let node = self.program.node(node).ok_or_else(|| Refusal::UnknownNode(node.into()))?;
         let mut held = self.state.cursor.clone();
-        self.start(node)?;
+        self.enter(node);
         match held.status {
             Status::Ended => return Ok(()),
             Status::Line(_) if !held.repeats => held.pass(),

@@ -19,6 +19,7 @@ impl Lowerer<'_, '_> {
         let span = self.span(expr.written);
         let types = self.whole.types;
         let kind = match &expr.kind {
+            _ if types.is_faulty(expr.written) => ExprKind::Error,
             syntax::ExprKind::Bool(value) => ExprKind::Literal((*value).into()),
             syntax::ExprKind::Number(value) => ExprKind::Literal((*value).into()),
             syntax::ExprKind::Text(value) => ExprKind::Literal(value.clone().into()),

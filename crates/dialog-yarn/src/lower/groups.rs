@@ -45,7 +45,7 @@ impl<'s> Lowerer<'_, 's> {
         if *uses == 1 { eco_format!("#{hash}") } else { eco_format!("#{hash}-{uses}") }
     }
 
-    /// The node that has a group's title, and runs the best of its members. It stands where the first of them does.
+    /// The node that has a group's title, and goes to the best of its members. It stands where the first of them does.
     pub(super) fn group_node(&mut self, first: &Place<'s>, members: &[usize]) -> Node {
         let title = first.node.title;
         self.begin_node(first.source, Some(title.into()));
@@ -59,7 +59,7 @@ impl<'s> Lowerer<'_, 's> {
                 condition: self.as_if_at(span, |this| this.availability(&member.node.when, &member.name)),
                 complexity: complexity(&member.node.when),
                 plays: entries(&member.name),
-                body: vec![StatementKind::Call(Target::new(member.name.clone())).at(span)],
+                body: vec![StatementKind::Goto(Target::new(member.name.clone())).at(span)],
             });
         }
         let body = self.whole.declarations.saliency.choose(candidates);

@@ -29,6 +29,7 @@ impl<'s> Lowerer<'_, 's> {
             Item::Entries(Arrow::Group, entries) => return out.extend(self.line_group(entries)),
             Item::If(branches) => return out.extend(self.branches(branches)),
             Item::Once(once) => return self.once(once, out),
+            Item::Set(assignment) if self.whole.types.is_faulty(assignment.variable.0) => return,
             Item::Set(assignment) => (self.assignment(assignment), assignment.written),
             Item::Call(call) => (StatementKind::evaluate(self.expr(call)), call.written),
             Item::Jump(jump) => (self.jump(jump), jump.written),
@@ -94,10 +95,14 @@ impl<'s> Lowerer<'_, 's> {
     }
 
     fn assignment(&mut self, assignment: &Assignment<'s>) -> StatementKind {
-        let operator = assignment.operator;
         let variable = self.variable(assignment.variable);
         let value = self.expr(&assignment.value);
-        StatementKind::Set(Box::new(story::Assignment { variable, path: Vec::new(), operator, value }))
+        StatementKind::Set(Box::new(story::Assignment {
+            variable,
+            path: Vec::new(),
+            operator: assignment.operator,
+            value,
+        }))
     }
 
     fn jump(&mut self, jump: &Jump<'s>) -> StatementKind {

@@ -41,10 +41,13 @@ impl Lowerer<'_, '_> {
         let Some(facts) = places.facts(name).filter(|facts| !facts.is_untracked) else {
             return Expr::literal(0);
         };
-        if !facts.can_wait() && self.node.as_ref().is_some_and(|own| own != name) {
+        let members = places.groups.get(name.as_str()).into_iter().flatten().map(|&it| &places.all[it].name);
+        let nodes: Vec<_> = std::iter::once(name).chain(members).collect();
+        if !facts.can_wait() && self.node.as_ref().is_some_and(|own| !nodes.contains(&own)) {
             return entries(name);
         }
-        let under_way = Expr::builtin(Function::OpenVisits, vec![Expr::literal(name.clone())]);
+        let under_way =
+            Expr::builtin(Function::OpenVisits, nodes.into_iter().cloned().map(Expr::literal).collect());
         entries(name)
             .then(Operator::Subtract, if places.may_recurse(name) { under_way } else { one_if(under_way) })
     }

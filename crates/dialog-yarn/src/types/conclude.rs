@@ -40,6 +40,7 @@ impl<'s> Checker<'s, '_> {
             enums: self.enums,
             smart: self.smart,
             cases: self.cases,
+            faults: self.faults,
             implicit,
         }
     }

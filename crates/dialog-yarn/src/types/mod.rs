@@ -11,7 +11,7 @@ mod smart;
 mod solver;
 
 use dialog_core::{Declarations, Diagnostics, Source, Story, story::Operator};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::{enums::Enum, solver::Kind};
 use self::{
@@ -37,6 +37,8 @@ pub(crate) struct Types<'s> {
     pub functions: HashMap<&'s str, Option<Kind>>,
     /// The enum of each case that is written, by the address of its name.
     cases: HashMap<*const u8, usize>,
+    /// The address of each expression that has been reported.
+    faults: HashSet<*const u8>,
 }
 
 impl<'s> Types<'s> {
@@ -57,11 +59,17 @@ impl<'s> Types<'s> {
             smart: HashMap::default(),
             functions: HashMap::default(),
             cases: HashMap::default(),
+            faults: HashSet::default(),
             waiting: Vec::new(),
             found,
         };
         checker.check_story();
         checker.conclude()
+    }
+
+    /// Whether an error has been reported at the start of this part of a script, so that the compiler need find no other.
+    pub(crate) fn is_faulty(&self, written: &str) -> bool {
+        !self.faults.is_empty() && self.faults.contains(&written.as_ptr())
     }
 
     fn of_variable(&self, variable: Variable<'_>) -> Option<Kind> {
@@ -113,6 +121,7 @@ struct Checker<'s, 'f> {
     smart: HashMap<&'s str, Option<&'s Expr<'s>>>,
     functions: HashMap<&'s str, Function>,
     cases: HashMap<*const u8, usize>,
+    faults: HashSet<*const u8>,
     /// Each with the position of its file.
     waiting: Vec<(Waiting<'s>, usize)>,
     found: &'f mut Diagnostics,
@@ -141,6 +150,7 @@ impl<'s> Checker<'s, '_> {
     }
 
     fn error(&mut self, mistake: Mistake<'_>) {
+        self.faults.insert(mistake.at.as_ptr());
         self.found.push(mistake.error("type", self.source()));
     }
 

@@ -110,8 +110,9 @@ impl Lowerer<'_> {
         let mut may_do_something = out.len() > statements_before;
         expr.walk(&mut |term| match &term.kind {
             ExprKind::Call(name, _) => {
-                may_do_something |=
-                    Builtin::named(name).is_none() || self.whole.declarations.functions.contains_key(name);
+                may_do_something |= Builtin::named(name).is_none()
+                    || self.whole.declarations.functions.contains_key(name)
+                    || self.whole.story.functions.iter().any(|function| function.name == *name);
             }
             ExprKind::Method(name, _) => may_do_something |= Builtin::method(name).is_none(),
             ExprKind::Error => may_do_something = true,

@@ -11,11 +11,12 @@ use crate::{
 /// SugarCube runs `StoryInit` last. Harlowe runs its special passages in the order of their names.
 pub(in crate::parse) fn init_rank(format: Format, node: &Node) -> (u32, &str) {
     match format {
-        Format::SugarCube if node.name == "StoryInit" => (1, ""),
-        Format::Harlowe if node.tags.iter().any(|tag| tag == "startup") => (1, &node.name),
-        Format::Harlowe if matches!(node.kind, NodeKind::Header | NodeKind::Footer) => (1, &node.name),
-        _ if node.name == "PassageHeader" || node.name == "PassageDone" => (1, ""),
-        _ => (0, ""),
+        Format::SugarCube if node.name == "StoryInit" => (2, ""),
+        Format::Harlowe if node.tags.iter().any(|tag| tag == "startup") => (2, &node.name),
+        Format::Harlowe if matches!(node.kind, NodeKind::Header | NodeKind::Footer) => (2, &node.name),
+        _ if node.name == "PassageHeader" || node.name == "PassageDone" => (2, ""),
+        // What other languages declare comes first, so that a passage can change it.
+        _ => (1, ""),
     }
 }
 

@@ -54,9 +54,9 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             }
             Function::Offered => (self.offered() as u32).into(),
             Function::OpenVisits => {
-                let node = self.program.node(args.text(0)?);
-                let open =
-                    self.state.frames().filter(|frame| Some(self.program.node_of(frame.own_op())) == node);
+                let names =
+                    self.state.frames().map(|it| self.program.node_name(self.program.node_of(it.own_op())));
+                let open = names.filter(|&name| args.0.iter().any(|arg| arg.as_text() == Some(name)));
                 (open.count() as u32).into()
             }
             Function::ShortForm => short_form(args.value(0)),
