@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-const TARGETS: [&str; 10] =
-    ["lines", "twee", "harlowe", "ezlang", "cutscene", "ink", "run", "catalog", "save", "pack"];
+const TARGETS: [&str; 11] =
+    ["lines", "twee", "harlowe", "ezlang", "cutscene", "ink", "yarn", "run", "catalog", "save", "pack"];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

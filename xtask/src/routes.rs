@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-const PUBLISHED: [&str; 8] = [
+const PUBLISHED: [&str; 9] = [
     "dialog-core",
     "dialog-rpg",
     "dialog-vn",
     "dialog-check",
     "dialog-ide",
     "dialog-ink",
+    "dialog-yarn",
     "dialog-demo",
     "dialog-cli",
 ];

@@ -20,7 +20,7 @@ fn compiled_for(package: &str, flags: &[&str]) -> anyhow::Result<BTreeSet<String
 
 #[test]
 fn each_layer_depends_on_core_alone() {
-    for layer in ["dialog-core", "dialog-rpg", "dialog-vn", "dialog-check", "dialog-ink"] {
+    for layer in ["dialog-core", "dialog-rpg", "dialog-vn", "dialog-check", "dialog-ink", "dialog-yarn"] {
         let mut ours = compiled_for(layer, &["--all-features"]).unwrap();
         ours.retain(|name| name.starts_with("dialog-") && name != "dialog-core");
         assert_eq!(ours, BTreeSet::new(), "{layer}");
@@ -53,9 +53,10 @@ fn graphics_and_audio_stay_in_the_window() {
 }
 
 #[test]
-fn no_ink_runtime_is_compiled_for_users() {
+fn no_peer_is_compiled_for_users() {
     let crates = compiled_for("dialog-cli", &["--all-features"]).unwrap();
     assert!(crates.contains("dialog-ink") && !crates.iter().any(|name| name.starts_with("bladeink")));
+    assert!(crates.contains("dialog-yarn") && !crates.iter().any(|name| name.starts_with("yarnspinner")));
 }
 
 /// ICU4X is 24 of them. It gives the plural rules and number formats of CLDR, which a story needs with any features.

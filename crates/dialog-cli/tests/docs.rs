@@ -9,7 +9,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
 
-const LANGUAGES: [&str; 8] = ["ink", "twee", "dlg", "ez", "cutscene", "toml", "json", "txt"];
+const LANGUAGES: [&str; 9] = ["ink", "yarn", "twee", "dlg", "ez", "cutscene", "toml", "json", "txt"];
 
 #[derive(Default)]
 struct Example {
@@ -95,6 +95,7 @@ fn every_example_prints_what_its_page_says() {
         "cutscenes",
         "projects",
         "ink",
+        "yarn",
     ] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../docs/{page}.md"));
         let examples = examples(&fs::read_to_string(path).unwrap());

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use wait_timeout::ChildExt;
 
 use crate::{
-    engines::{self, Engine, Figures},
+    engines::{Engine, Figures},
     measure,
     story::{self, Shape},
 };
@@ -18,8 +18,12 @@ use crate::{
 /// A job that takes longer is stopped, and its cells stay empty.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// Each row: its title, our figure, the peers' figure, and the target ratio to the best of those.
-const ROWS: [(&str, &str, &str, u32); 8] = [
+/// A row of a table: its title, our figure, the peers' figure, and the target ratio to the best of those.
+pub type Row = (&'static str, &'static str, &'static str, u32);
+
+pub const YARN_ROWS: &[Row] = &[("Compile", "compile", "compile", 50), ("Play", "play", "play", 100)];
+
+pub const ROWS: &[Row] = &[
     ("Compile", "compile", "compile", 10),
     ("Memory to compile", "memory", "memory", 5),
     ("Compiled file to first line", "load", "load", 3),
@@ -30,8 +34,9 @@ const ROWS: [(&str, &str, &str, u32); 8] = [
     ("Snapshot", "snapshot", "snapshot", 2),
 ];
 
-pub fn run(sizes: &[usize]) -> Result<()> {
-    let names: Vec<_> = engines::ALL.iter().map(|engine| engine.name).collect();
+/// The first of the `engines` is ours.
+pub fn run(engines: &[Engine], rows: &[Row], sizes: &[usize]) -> Result<()> {
+    let names: Vec<_> = engines.iter().map(|engine| engine.name).collect();
     println!(
         "| Story | Work | {} | Lead | Target |\n|{}",
         names.join(" | "),
@@ -42,7 +47,7 @@ pub fn run(sizes: &[usize]) -> Result<()> {
         let mut compile_rates = vec![0.0; names.len()];
         for &lines in sizes {
             let mut all = Vec::new();
-            for (engine, rate) in engines::ALL.iter().zip(&mut compile_rates) {
+            for (engine, rate) in engines.iter().zip(&mut compile_rates) {
                 let figures = if *rate * lines as f64 > PATIENCE.as_secs_f64() / 10.0 {
                     Figures::new()
                 } else {
@@ -58,7 +63,7 @@ pub fn run(sizes: &[usize]) -> Result<()> {
                 "the transcripts of {} differ",
                 shape.name()
             );
-            print_rows(&format!("{}, {lines}", shape.name()), lines, &all);
+            print_rows(rows, &format!("{}, {lines}", shape.name()), lines, &all);
         }
     }
     println!();
@@ -86,8 +91,8 @@ fn job(engine: &Engine, job: &str, folder: &Path) -> Result<Option<Figures>> {
     Ok(Some(serde_json::from_slice(&output.stdout)?))
 }
 
-fn print_rows(story: &str, lines: usize, all: &[Figures]) {
-    for (index, (title, ours, theirs, target)) in ROWS.into_iter().enumerate() {
+fn print_rows(rows: &[Row], story: &str, lines: usize, all: &[Figures]) {
+    for (index, &(title, ours, theirs, target)) in rows.iter().enumerate() {
         let show = |figure: Option<f64>| match (figure, theirs) {
             (None, _) => "–".into(),
             (Some(bytes), "memory") => measure::memory(bytes),

@@ -18,7 +18,7 @@ use crate::story::Shape;
 /// Times dialog beside its peers, and each feature that has a speed target.
 #[derive(Parser)]
 struct Args {
-    /// The parts to run: `engines`, `ink`, or a feature's name. All of them by default
+    /// The parts to run: `engines`, `ink`, `yarn`, or a feature's name. All of them by default
     parts: Vec<String>,
     /// The sizes of the stories that the engines play, in lines
     #[arg(long, value_delimiter = ',', default_values_t = [1_000, 100_000, 1_000_000])]
@@ -59,7 +59,10 @@ fn main() -> Result<()> {
     }
     let is_wanted = |name: &str| args.parts.is_empty() || args.parts.iter().any(|part| part == name);
     if is_wanted("engines") {
-        compare::run(&args.lines)?;
+        compare::run(engines::ALL, compare::ROWS, &args.lines)?;
+    }
+    if is_wanted("yarn") && !engines::ON_YARN.is_empty() {
+        compare::run(engines::ON_YARN, compare::YARN_ROWS, &args.lines)?;
     }
     #[cfg(feature = "peers")]
     if is_wanted("ink") {

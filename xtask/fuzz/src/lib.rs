@@ -8,11 +8,12 @@ use dialog_core::{
 };
 use dialog_ink::Ink;
 use dialog_vn::{Phase, Playthrough, SavedGame};
+use dialog_yarn::Yarn;
 
 const STORY: &str = include_str!("story.twee");
 const CATALOG: &str = include_str!("fr.po");
 
-/// Gives one input to a target: a format's name, `ink`, `run`, `catalog`, `save` or `pack`.
+/// Gives one input to a target: a format's name, `ink`, `yarn`, `run`, `catalog`, `save` or `pack`.
 pub fn run(target: &str, bytes: &[u8]) {
     static GAME: LazyLock<Game> = LazyLock::new(|| project(b"").compile().unwrap());
     match target {
@@ -28,8 +29,9 @@ pub fn run(target: &str, bytes: &[u8]) {
             let _ = playthrough.reload(drafts.next().unwrap_or_else(|| playthrough.game().clone()));
             play(&mut playthrough, 16);
         }
-        "ink" => {
-            if let Some(game) = compile(&Ink, bytes) {
+        "ink" | "yarn" => {
+            let language: &dyn ScriptLanguage = if target == "ink" { &Ink } else { &Yarn };
+            if let Some(game) = compile(language, bytes) {
                 let mut playthrough = Playthrough::new(game);
                 playthrough.start();
                 play(&mut playthrough, bytes.len() % 16);
@@ -79,6 +81,7 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         "ezlang" => vec![include_str!("../../../assets/story/stairs.ez").into()],
         "cutscene" => vec![include_str!("../../../assets/story/credits.cutscene").into()],
         "ink" => include_str!("stories.ink").split("\n\n").map(Into::into).collect(),
+        "yarn" => include_str!("stories.yarn").split("\n\n").map(Into::into).collect(),
         "run" => twee().map(|script| format!("{script}\0{script}")).collect(),
         "catalog" => vec![CATALOG.into()],
         "pack" => return vec![project(CATALOG.as_bytes()).pack().unwrap()],

@@ -173,7 +173,8 @@ impl Writer {
         match self.random.usize(..if depth == 0 { 4 } else { 8 }) {
             0 => self.random.u8(..9).to_string(),
             1 => self.one_of(&["$a", "$b", "$rounds"]).into(),
-            2 => format!("visited_count(\"N{}\")", self.random.usize(..NODES)),
+            // Without the product, the peer cannot tell that a sum of two is a number.
+            2 => format!("1 * visited_count(\"N{}\")", self.random.usize(..NODES)),
             3 => "0.5".into(),
             4 => {
                 format!("{} {} {}", self.number(depth - 1), self.one_of(&["+", "-"]), self.number(depth - 1))

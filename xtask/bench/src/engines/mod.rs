@@ -36,8 +36,16 @@ pub const ALL: &[Engine] = &[
     yarn::ENGINE,
 ];
 
+/// We and `yarnspinner`, on one `.yarn` file.
+pub const ON_YARN: &[Engine] = &[
+    #[cfg(feature = "peers")]
+    ours::ON_YARN,
+    #[cfg(feature = "peers")]
+    yarn::ENGINE,
+];
+
 pub fn work(engine: &str, job: &str, folder: &Path) -> Result<()> {
-    let engine = ALL.iter().find(|it| it.name == engine).context("no such engine")?;
+    let engine = ALL.iter().chain(ON_YARN).find(|it| it.name == engine).context("no such engine")?;
     let figures = if job == "compile" { engine.compile } else { engine.play }(folder)?;
     println!("{}", serde_json::to_string(&figures)?);
     Ok(())

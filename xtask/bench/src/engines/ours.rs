@@ -3,18 +3,23 @@
 use std::path::Path;
 
 use anyhow::Result;
-use dialog_core::{Event, Game, Project, Runner, Save, Stored};
-
+use dialog_core::{Event, Game, Loader, Runner, Save, Stored};
 use dialog_vn::Playthrough;
+use dialog_yarn::Yarn;
 
 use super::{Engine, Figures, Reader, figures};
 use crate::{measure, story::Syntax};
 
 pub const ENGINE: Engine = Engine { name: "dialog", syntax: Syntax::Twee, compile, play };
 
+/// The same, on the very files that `yarnspinner` gets.
+#[cfg(feature = "peers")]
+pub const ON_YARN: Engine = Engine { name: "dialog-yarn", syntax: Syntax::Yarn, compile, play };
+
 fn compile(folder: &Path) -> Result<Figures> {
+    let loader = Loader::default().with(&Yarn);
     let began = std::time::Instant::now();
-    drop(Game::open(folder)?);
+    drop(loader.game(folder)?);
     let first_run = began.elapsed();
     let memory = measure::peak_memory().unwrap_or(0.0);
     // Another thread frees the tree of a large story, and the next run is not to compete with it.
@@ -22,8 +27,8 @@ fn compile(folder: &Path) -> Result<Figures> {
         std::thread::sleep(first_run / 2);
         Ok(())
     };
-    let seconds = measure::best_with(let_it_finish, |()| Ok(Game::open(folder)?))?;
-    std::fs::write(folder.join("story.dlgpack"), Project::open(folder, None)?.pack()?)?;
+    let seconds = measure::best_with(let_it_finish, |()| Ok(loader.game(folder)?))?;
+    std::fs::write(folder.join("story.dlgpack"), loader.project(folder)?.pack()?)?;
     Ok(figures([("compile", seconds), ("memory", memory)]))
 }
 
