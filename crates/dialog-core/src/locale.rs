@@ -84,6 +84,11 @@ impl PluralCategory {
     pub fn name(self) -> &'static str {
         ["zero", "one", "two", "few", "many", "other"][self as usize]
     }
+
+    /// The category of this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|category| category.name() == name)
+    }
 }
 
 impl Locale {

@@ -37,6 +37,7 @@ mod script;
 mod survey;
 mod syntax;
 mod texts;
+mod wordings;
 
 use dialog_core::{
     Declarations, Diagnostics, Parsed, ScriptLanguage, Source, Span, Story,

@@ -15,7 +15,8 @@ use ecow::{EcoString, eco_format};
 use crate::{
     parse,
     script::Script,
-    syntax::{Alternatives, Body, Ending, Expr, Piece, PieceKind},
+    syntax::{Alternatives, Body, Ending, Expr, ExprKind, Piece, PieceKind},
+    wordings,
 };
 
 /// Words without their backslashes.
@@ -31,8 +32,12 @@ pub(crate) fn unescaped(written: &str) -> Cow<'_, str> {
     words.into()
 }
 
+/// A lone variable is spelled as in a `[plural]`, and as under `grammar`.
 pub(crate) fn value_name(value: &Expr<'_>) -> EcoString {
-    eco_format!("{{{}}}", without_spaces(value.written))
+    match value.kind {
+        ExprKind::Name(path) if !path.0.contains('.') => eco_format!("${}", path.0),
+        _ => eco_format!("{{{}}}", without_spaces(value.written)),
+    }
 }
 
 pub(crate) fn test_name(test: &Expr<'_>) -> EcoString {
@@ -82,7 +87,7 @@ fn add(pieces: &[Piece<'_>], script: &Script<'_>, builder: &mut TextBuilder) -> 
     };
     for piece in pieces {
         match &piece.kind {
-            PieceKind::Words => builder.exact_words(&unescaped(piece.written)),
+            PieceKind::Words => wordings::add_words(piece.written, script, builder)?,
             PieceKind::Value(value) => builder.value(named(value_name(value))),
             PieceKind::Conditional(conditional) => {
                 builder.begin_if();

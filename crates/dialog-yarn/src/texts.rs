@@ -17,14 +17,6 @@ use crate::{
     syntax,
 };
 
-const CATEGORIES: [PluralCategory; 5] = [
-    PluralCategory::Zero,
-    PluralCategory::One,
-    PluralCategory::Two,
-    PluralCategory::Few,
-    PluralCategory::Many,
-];
-
 /// What the expressions in a text stand for.
 pub(crate) trait Meanings {
     /// The value of one, as the game would get it.
@@ -151,8 +143,7 @@ impl<'a, M: Meanings> Writer<'a, '_, M> {
 
         let wordings = marker.properties.iter().filter(|it| !matches!(it.name, "value" | "trimwhitespace"));
         for wording in wordings.clone().filter(|it| it.name != "other") {
-            let category = CATEGORIES.into_iter().find(|category| category.name() == wording.name);
-            let case = match (marker.name, category) {
+            let case = match (marker.name, PluralCategory::named(wording.name)) {
                 ("select", _) => Case::Select(Some(selected_value(wording.name))),
                 ("plural", Some(category)) => Case::Plural(category),
                 (_, Some(category)) => Case::Ordinal(category),

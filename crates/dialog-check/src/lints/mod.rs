@@ -73,6 +73,6 @@ fn lint_words(project: &Project) -> Diagnostics {
     }
     // A parser may have said the same on that line, as Twee's does of the commonest dashes.
     let said = project.story.diagnostics.iter().filter(|it| matches!(it.code, "look-alike" | "duplicate-id"));
-    let said: HashSet<_> = said.map(|it| (it.code, it.source.name(), it.line())).collect();
-    found.into_iter().filter(|it| !said.contains(&(it.code, it.source.name(), it.line()))).collect()
+    let said: HashSet<_> = said.map(|it| (it.source.name(), it.line())).collect();
+    found.into_iter().filter(|it| !said.contains(&(it.source.name(), it.line()))).collect()
 }

@@ -20,6 +20,9 @@ pub(super) fn invalid(fault: &InvalidTranslation, spot: Spot<'_>) -> Diagnostic 
 /// What the translation lost, and the tags that it invented.
 pub(super) fn differences(source: &Outline, translation: &Outline, spot: Spot<'_>) -> Vec<Diagnostic> {
     let values = source.values.difference(&translation.values).filter(|it| !translation.counts.contains(*it));
+    // A writer may have spelled a plural as a condition, which another language cannot use.
+    let has_own_plural = source.plurals.is_empty() && !translation.plurals.is_empty();
+    let values = values.filter(|it| !(has_own_plural && source.tests.contains(*it)));
     let before = tags(source, translation);
     let after = tags(translation, translation);
     let only_in = |these: &[&str], those: &[&str]| -> Vec<String> {

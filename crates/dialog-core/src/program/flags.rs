@@ -44,8 +44,12 @@ impl Program {
         Some(Flags::new(flags, || lists))
     }
 
+    pub(crate) fn flag_list_names(&self) -> impl Iterator<Item = &str> {
+        self.tables.flag_lists.iter().map(|(list, _)| self.tables.str(*list))
+    }
+
     fn only_flag_named(&self, name: &str) -> Option<&Flag> {
-        let lists = self.tables.flag_lists.iter().map(|(list, _)| self.flag_list(self.tables.str(*list)));
+        let lists = self.flag_list_names().map(|list| self.flag_list(list));
         let mut named = lists.flatten().filter(|flag| flag.name == name);
         named.next().filter(|_| named.next().is_none())
     }

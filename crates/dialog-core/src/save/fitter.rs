@@ -4,12 +4,23 @@ use super::{frames::SavedFrame, links::SavedOffer};
 use crate::{
     program::{NodeId, OpId, Program},
     sparse_vec::SparseVec,
+    value::Value,
 };
 
 /// Finds what a save remembers in today's story. Each version of the format remembers it differently.
 pub(super) trait Fitter {
     /// What a node has become.
     fn node(&self, name: &str) -> Option<NodeId>;
+
+    /// A value with today's names for the node or the flags that it holds, if it holds any.
+    fn renamed_value(&self, _value: &Value) -> Option<Value> {
+        None
+    }
+
+    /// What a list of flags, and so its variable, is called now, if that has changed.
+    fn renamed_flag_list(&self, _name: &str) -> Option<&str> {
+        None
+    }
 
     /// Where a frame goes on, unless nothing is left of its node.
     fn land(&self, frame: &SavedFrame) -> Option<Landing>;

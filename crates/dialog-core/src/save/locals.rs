@@ -46,7 +46,9 @@ pub(super) fn restore<'a>(
         };
         match owners.into_iter().flatten().find_map(|node| program.variable_in(Some(node), name)) {
             Some(id) => {
-                if let Some(value) = convert(value, program, id) {
+                if let Some(value) =
+                    convert(fitter.renamed_value(value).as_ref().unwrap_or(value), program, id)
+                {
                     frame.set_local(id, value);
                 }
             }

@@ -39,6 +39,8 @@ pub(super) struct Memory {
     /// The name, count and sketch of each visited node.
     pub visited: Vec<(EcoString, u32, Sketch)>,
     pub outlines: Vec<Outline>,
+    /// The name of each list of flags, and those of its flags.
+    pub flag_lists: Vec<(EcoString, Vec<EcoString>)>,
 }
 
 /// A node's steps, as fingerprints.
@@ -192,7 +194,9 @@ impl<'a> Recorder<'a> {
         for node in marked_nodes {
             self.note_marks(node, store);
         }
+        let flags_of = |list| program.flag_list(list).iter().map(|flag| flag.name.clone()).collect();
         Memory {
+            flag_lists: program.flag_list_names().map(|list| (list.into(), flags_of(list))).collect(),
             node_list: program.node_list().to_vec(),
             visited,
             outlines: self.outlines.into_values().collect(),

@@ -43,7 +43,7 @@ impl Runner {
         let counts = fitter.counts();
         let mut fit = if counts.is_guessed { Fit::Moved } else { Fit::Exact };
 
-        let mut loaded = self.with_values_of(save);
+        let mut loaded = self.with_values_of(save, &*fitter);
         loaded.state.store.visits = counts.visits;
         loaded.state.store.marks = counts.marks;
         let mut is_converted = false;
@@ -104,11 +104,11 @@ impl Runner {
     }
 
     /// A copy that runs no script, and has the variables, items and random generator of a save.
-    fn with_values_of(&self, save: &Save) -> Self {
+    fn with_values_of(&self, save: &Save, fitter: &dyn Fitter) -> Self {
         let program = &*self.program;
         let mut loaded = self.initialised(save.random);
         let has_new_fields = save.known_fields != program.tables.fields;
-        for (id, mut value) in variables(save, program) {
+        for (id, mut value) in variables(save, fitter, program) {
             if has_new_fields {
                 fields::add_new(&mut value, &loaded.value_of(id), &save.known_fields);
             }
@@ -159,13 +159,15 @@ impl Runner {
 
 /// The saved variables that the story still has. Those that were renamed come last, and so take their new name
 /// from any variable that had it.
-fn variables(save: &Save, program: &Program) -> Vec<(VariableId, Value)> {
+fn variables(save: &Save, fitter: &dyn Fitter, program: &Program) -> Vec<(VariableId, Value)> {
     let mut kept = Vec::with_capacity(save.variables.len());
     let mut renamed = Vec::new();
     for (name, value) in &save.variables {
-        let new_name = save.name_in(program, NameKind::Variable, name);
+        let new_name =
+            fitter.renamed_flag_list(name).unwrap_or_else(|| save.name_in(program, NameKind::Variable, name));
         let Some(id) = program.variable(new_name) else { continue };
-        let Some(value) = convert(value, program, id) else { continue };
+        let updated = fitter.renamed_value(value);
+        let Some(value) = convert(updated.as_ref().unwrap_or(value), program, id) else { continue };
         if new_name == name {
             kept.push((id, value));
         } else {

@@ -24,6 +24,8 @@ const TRIAL_VALUES: [f64; 7] = [100.0, 0.0, 1.0, 2.0, 3.0, 5.0, 11.0];
 pub struct Outline {
     /// The expressions that it shows or tests, as written.
     pub values: BTreeSet<EcoString>,
+    /// Those of them that it first uses in a test.
+    pub tests: BTreeSet<EcoString>,
     /// The expressions that pick its plural forms and other cases.
     pub counts: BTreeSet<EcoString>,
     /// Its styles and pauses, such as `[b]`, `[/b]`, `[color]` and `[url=term]`.
@@ -75,9 +77,11 @@ impl Message<'_> {
                 Part::Value(arg) if is_only_text(arg) => {
                     outline.letters.push_str(&name(arg).unwrap_or_default())
                 }
-                Part::Value(arg) | Part::If { arg, .. } | Part::Setting(Setting::Value(arg)) => {
-                    outline.values.extend(name(arg))
+                Part::If { arg, .. } => {
+                    outline.tests.extend(name(arg).filter(|name| !outline.values.contains(name)));
+                    outline.values.extend(name(arg));
                 }
+                Part::Value(arg) | Part::Setting(Setting::Value(arg)) => outline.values.extend(name(arg)),
                 Part::Number { arg, .. } => {
                     outline.values.extend(name(arg));
                     outline.letters.push_str(&language.locale().format_number(-1_234_567_890.5, None));

@@ -141,14 +141,16 @@ impl<'s> Lowerer<'_, 's> {
         let variables =
             self.info().locals.keys().chain(self.names.globals.keys()).chain(self.names.lists_with.keys());
         let known = variables.copied().chain(places.iter().map(EcoString::as_str));
-        let otherwise = match self.names.flows.iter().find(|flow| flow.locals.contains_key(name)) {
+        let help = match self.names.flows.iter().find(|flow| flow.locals.contains_key(name)) {
             Some(flow) => format!(
                 "`{}` has one of its own, which no other knot or stitch can see; use a `VAR`",
                 flow.name
             ),
-            None => format!("declare it, as in `VAR {name} = 0`"),
+            None if let Some(whole) = places.iter().filter(|it| it.ends_with(&format!(".{name}"))).min() => {
+                format!("from here, write `{whole}`")
+            }
+            None => self.suggestion(name, known, format!("declare it, as in `VAR {name} = 0`")),
         };
-        let help = self.suggestion(name, known, otherwise);
         self.error("unknown-variable", name, format!("no variable, knot or label is named `{name}`"), help);
     }
 }

@@ -37,6 +37,7 @@ impl<'s> Parser<'s> {
             {
                 return Ok(PieceKind::Value(Box::new(value)));
             }
+            Ok(_) if self.input.starts_with('=') => self.mistake("a lone `=` compares nothing", "write `==`"),
             Ok(_) => {
                 self.mistake("the expression should end here", "put an operator here, or a `:` before a text")
             }
@@ -148,6 +149,11 @@ impl<'s> Parser<'s> {
     fn branch_test(&mut self) -> Option<Expr<'s>> {
         if self.take((space0, "else", space0, ':')).is_some() {
             return None;
+        }
+        if self.sees((space0, "else", tokens::line_break)) {
+            self.skip_space();
+            let mistake = self.mistake("this `else` has no colon", "write `- else:`");
+            self.found.push(self.diagnostic(mistake));
         }
         let start = self.input;
         match self.try_expr() {

@@ -92,3 +92,27 @@ fn rolling_back_takes_back_counts_and_used_choices() {
     runner.rewind(&at_menu).unwrap();
     assert_eq!(transcript(&mut runner, &[3]), ["? Ale / Song / Leave", "Visits: 1, 1, 0."]);
 }
+
+#[test]
+fn a_saved_divert_target_follows_its_renamed_knot() {
+    let story = "VAR back = -> hub.top\n-> hub\n== hub\n- (top) Square.\n<- pockets(-> hub)\n+ [Go] -> back\n\
+                 == pockets(-> to)\n+ [Pockets] Empty.\n- -> to";
+    let edited = story.replace("hub", "square");
+    let menu = "? Pockets / Go";
+    assert_eq!(
+        after_edit(story, &[], 2, &edited, &[1, 2]),
+        [menu, "Empty.", "Square.", menu, "Square.", menu]
+    );
+}
+
+#[test]
+fn saved_items_follow_a_renamed_list_or_item_and_never_take_a_neighbours_place() {
+    let story = "LIST Bag = rope, lamp, key\nVAR found = ()\n~ Bag += lamp\n~ found = (lamp, key)\nHm.\n{Bag}; {found}.";
+    for (edited, expected) in [
+        (story.replace("lamp", "torch"), "torch; torch, key."),
+        (story.replace("Bag", "Pack"), "lamp; lamp, key."),
+        (story.replace("lamp, ", "").replace("lamp", "key"), "; key."),
+    ] {
+        assert_eq!(after_edit(story, &[], 1, &edited, &[]), ["Hm.", expected]);
+    }
+}

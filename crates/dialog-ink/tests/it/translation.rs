@@ -79,3 +79,12 @@ fn glued_pieces_know_each_of_their_neighbours() {
     ];
     assert_eq!(glued, expected);
 }
+
+#[test]
+fn a_translation_can_have_its_own_languages_plurals() {
+    let line = "{n} {n == 1:coin|coins}.";
+    let script = format!("VAR n = 0\n{line}");
+    let french = "[plural $n one=\"% pièce\" other=\"% pièces\"], [select $n 0=\"hélas\" other=\"oui\"].";
+    assert_eq!(in_french(&script, &[(line, french)], &[]), ["0 pièce, hélas."]);
+    assert_eq!(in_french(&script, &[(line, "[plural $n one=pièce].")], &[]), ["0 coins."]);
+}

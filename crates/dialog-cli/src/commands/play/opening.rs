@@ -152,10 +152,12 @@ fn assignment(program: &Program, setting: &str) -> Result<(String, Value), Failu
     })?;
     // An ink list is written as in a script: `(Tools.rope, Tools.lamp)`.
     let items = value.as_text().and_then(|text| text.trim().strip_prefix('(')?.strip_suffix(')'));
-    let flags =
-        items.and_then(|items| program.flags(items.split(',').map(str::trim).filter(|it| !it.is_empty())));
     let takes_flags = program.variable(&name).is_some_and(|id| program.variable_info(id).kind == Type::Any);
-    Ok((name, flags.filter(|_| takes_flags).map_or(value, Value::from)))
+    let Some(items) = items.filter(|_| takes_flags) else { return Ok((name, value)) };
+    let flags = program.flags(items.split(',').map(str::trim).filter(|it| !it.is_empty()));
+    let unknown =
+        || Failure::Usage(format!("`--set {setting}` has an item that no `LIST` has, or that several have"));
+    Ok((name, flags.ok_or_else(unknown)?.into()))
 }
 
 /// Reads `NAME=VALUE`, the value as the type that goes with the name.

@@ -86,7 +86,7 @@ impl<'s> Lexer<'s, '_> {
         let subject = Argument::new(ExprParser::new(subject, self.syntax, self.report).expression());
         let mut cases = Vec::new();
         for (name, text) in written {
-            let category = PluralCategory::ALL.into_iter().find(|category| category.name() == name);
+            let category = PluralCategory::named(name);
             let case = match (tag, category) {
                 ("select", _) => Case::Select((name != "other").then(|| name.into())),
                 ("plural", Some(category)) => Case::Plural(category),

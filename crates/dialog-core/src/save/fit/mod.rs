@@ -18,6 +18,7 @@ mod pairs;
 mod points;
 mod sequence;
 mod today;
+mod values;
 
 use foldhash::{HashMap, HashSet};
 
@@ -27,6 +28,7 @@ use self::{
     nodes::Nodes,
     pairs::{Evidence, Pair, Pairing},
     today::Today,
+    values::FlagLists,
 };
 use super::{
     Save,
@@ -36,9 +38,12 @@ use super::{
     memory::{Memory, Outline},
     position::Position,
 };
-use crate::program::{
-    NodeId, OpId, Program,
-    fingerprint::{self, Kind},
+use crate::{
+    program::{
+        NodeId, OpId, Program,
+        fingerprint::{self, Kind},
+    },
+    value::Value,
 };
 
 pub(super) struct Fitting<'a> {
@@ -47,6 +52,7 @@ pub(super) struct Fitting<'a> {
     /// Where play stands in each node that it is inside.
     positions: Vec<&'a Position>,
     nodes: Nodes<'a>,
+    flag_lists: FlagLists<'a>,
     /// By name, each node that has an outline.
     outlined: HashMap<&'a str, Outlined>,
     old: Forest<'a>,
@@ -84,6 +90,7 @@ impl<'a> Fitting<'a> {
             memory,
             positions,
             nodes: Nodes::new(memory, renames, program),
+            flag_lists: FlagLists::new(memory, program),
             outlined: HashMap::default(),
             old: Forest::default(),
             today: Today::new(program),
@@ -240,6 +247,14 @@ impl<'a> Fitting<'a> {
 impl Fitter for Fitting<'_> {
     fn node(&self, name: &str) -> Option<NodeId> {
         self.nodes.find(name)
+    }
+
+    fn renamed_value(&self, value: &Value) -> Option<Value> {
+        values::renamed(value, &self.flag_lists, &self.nodes, self.program)
+    }
+
+    fn renamed_flag_list(&self, name: &str) -> Option<&str> {
+        self.flag_lists.new_name(name)
     }
 
     fn land(&self, frame: &SavedFrame) -> Option<Landing> {

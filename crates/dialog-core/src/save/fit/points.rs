@@ -29,7 +29,12 @@ impl Program {
         };
         let edited = self.nodes().filter(|&node| is_untouched(node).is_none());
         let outlines = edited.map(|node| Outline::whole(self, node)).collect();
-        let memory = Memory { node_list: self.node_list().to_vec(), visited: Vec::new(), outlines };
+        let memory = Memory {
+            node_list: self.node_list().to_vec(),
+            visited: Vec::new(),
+            outlines,
+            ..Memory::default()
+        };
         let fitting = Fitting::new(&memory, &renames, Vec::new(), later);
 
         let mut fits = Vec::new();
