@@ -177,3 +177,16 @@ fn a_region_is_played_in_its_own_script() {
     ]);
     assert!(dlg(&game, "play . --json --lang zh_TW").1.contains("Door."));
 }
+
+#[test]
+fn a_yarn_strings_file_starts_a_catalog_and_is_not_read_again() {
+    let game = folder(&[
+        ("a.yarn", "title: Start\n---\nAnn: Hello. #line:hi\n==="),
+        ("fr.csv", "id,text\nline:hi,Anne: Salut."),
+    ]);
+    assert_eq!(dlg(&game, "extract . --lang fr --no-menus").0, 0);
+    fs::write(game.path().join("locales/fr.po"), read(&game, "locales/fr.po").replace("Salut", "Bonjour"))
+        .unwrap();
+    assert_eq!(dlg(&game, "extract . --lang fr --no-menus").0, 0);
+    assert!(dlg(&game, "play . --json --lang fr").1.contains(r#""name":"Anne","text":"Bonjour.""#));
+}

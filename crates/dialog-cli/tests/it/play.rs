@@ -320,3 +320,17 @@ fn a_value_set_with_a_load_shows_in_the_saved_line_and_menu() {
     sandbox.refuses("--json --load menu --choose 2", 2, "greyed out");
     assert!(sandbox.lines("--json --load menu --set gold=10 --choose 2", "")[3].contains("Bought with 10."));
 }
+
+#[test]
+fn a_yarn_option_whose_condition_fails_is_counted_only_by_the_flags() {
+    let sandbox = Sandbox::new("");
+    let script = "title: Start\n---\n-> Pay <<if false>>\n-> Swim\n    Brr.\n-> Wait\n    Hm.\n===";
+    fs::write(sandbox.0.path().join("b.yarn"), script).unwrap();
+    fs::write(sandbox.0.path().join("dialog.toml"), "").unwrap();
+    assert_eq!(sandbox.lines("--text", "2\n")[..3], ["1. Swim", "2. Wait", "Hm."]);
+    let events = sandbox.lines("--json --choose 2", "");
+    assert!(
+        events[0].contains(r#"{"text":"Pay","enabled":false,"hidden":true}"#) && events[1].contains("Brr.")
+    );
+    sandbox.refuses("--json --choose 1", 2, "\"Pay\" is not on offer");
+}

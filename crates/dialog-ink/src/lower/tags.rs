@@ -102,7 +102,8 @@ impl<'s> Lowerer<'_, 's> {
     fn command(&mut self, pieces: &[Piece<'s>]) -> Option<StatementKind> {
         let (first, others) = pieces.split_first()?;
         let opening = first.written.trim_start();
-        let (name, rest) = opening.split_at(opening.find([' ', '\t', ':']).unwrap_or(opening.len()));
+        let ends_word = |letter: char| letter.is_whitespace() || letter == ':';
+        let (name, rest) = opening.split_at(opening.find(ends_word).unwrap_or(opening.len()));
         let signature = self.declarations.vocabulary.get(name)?;
         if Vocabulary::map().get(name) == Some(signature) && Vocabulary::stage().get(name).is_none() {
             return None;
@@ -111,10 +112,10 @@ impl<'s> Lowerer<'_, 's> {
         let words =
             |written: &str| unescaped(written).split_whitespace().map(Expr::literal).collect::<Vec<_>>();
         let mut args = words(rest.trim_start().strip_prefix(':').unwrap_or(rest));
-        let mut is_after_space = rest.ends_with([' ', '\t', ':']);
+        let mut is_after_space = rest.ends_with(ends_word);
         for piece in others {
             match &piece.kind {
-                PieceKind::Words if piece.written.starts_with([' ', '\t']) => {
+                PieceKind::Words if piece.written.starts_with(char::is_whitespace) => {
                     args.extend(words(piece.written))
                 }
                 PieceKind::Space => {}
@@ -129,7 +130,7 @@ impl<'s> Lowerer<'_, 's> {
                 }
                 _ => return None,
             }
-            is_after_space = piece.written.ends_with([' ', '\t']);
+            is_after_space = piece.written.ends_with(char::is_whitespace);
         }
         signature.bind(&args.iter().map(Expr::word).collect::<Vec<_>>()).ok()?;
         Some(StatementKind::Command { name: name.into(), args })

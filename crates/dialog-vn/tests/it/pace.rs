@@ -121,3 +121,14 @@ fn rollback_goes_200_steps_with_a_full_backlog() {
     assert_eq!(play.backlog().len(), 200);
     assert_eq!(backlog(&play).last().unwrap(), text(&play));
 }
+
+#[test]
+fn a_line_with_an_id_plays_the_clip_of_that_name_if_there_is_one() {
+    let mut play =
+        Playthrough::new(game_with(":: Start\nOne. #id:a\nTwo. #id:b", &[("audio/voice/a.mp3", "")]));
+    let listener = Listener::on(&mut play);
+    play.start();
+    assert_eq!(listener.heard(), ["audio/voice/a.mp3"]);
+    play.move_on();
+    assert!(listener.heard().is_empty() && play.take_notices().is_empty());
+}
