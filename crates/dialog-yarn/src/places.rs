@@ -9,6 +9,9 @@ use crate::{
     syntax::{File, Jump, Node, Part, Target},
 };
 
+/// How many detours are followed to rule out that a node runs inside itself.
+const DETOURS_FOLLOWED: usize = 256;
+
 /// Every node of the story that Yarn can name.
 #[derive(Default)]
 pub(crate) struct Places<'s> {
@@ -18,6 +21,8 @@ pub(crate) struct Places<'s> {
     pub groups: HashMap<&'s str, Vec<usize>>,
     /// The name of each node and group, those of other languages included.
     by_name: HashMap<EcoString, Facts>,
+    /// Those names, in order.
+    pub names: Vec<EcoString>,
 }
 
 pub(crate) struct Place<'s> {
@@ -67,6 +72,8 @@ impl<'s> Places<'s> {
                 }
             }
         }
+        places.names = places.by_name.keys().cloned().collect();
+        places.names.sort_unstable();
         places
     }
 
@@ -74,19 +81,16 @@ impl<'s> Places<'s> {
         self.by_name.get(name)
     }
 
-    /// Every name, in order.
-    pub(crate) fn names(&self) -> Vec<&EcoString> {
-        let mut names: Vec<_> = self.by_name.keys().collect();
-        names.sort_unstable();
-        names
-    }
-
     /// Whether a node's detours may lead back into it, so that several of its visits are unfinished at once.
+    /// A wrong yes only tells the play-tester less, so that is the answer where there are too many to follow.
     pub(crate) fn may_recurse(&self, name: &str) -> bool {
         let mut seen = HashSet::default();
         let mut pending = vec![name];
         while let Some(next) = pending.pop() {
             let Some(facts) = self.facts(next) else { continue };
+            if seen.len() + facts.detours.len() > DETOURS_FOLLOWED {
+                return true;
+            }
             // A member of a group is entered by the group's title.
             let leads_back = |detour: &EcoString| {
                 name.strip_prefix(detour.as_str())

@@ -13,6 +13,10 @@ use crate::{
 /// `line`, `choices`, `input`, `command` or `end`, and which leaves out what is absent or empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most events are lines, so a box would only add an allocation to each"
+)]
 pub enum OwnedEvent {
     /// A line to show.
     Line(OwnedLine),

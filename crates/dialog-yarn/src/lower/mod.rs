@@ -12,6 +12,7 @@ mod visits;
 
 use dialog_core::{
     Declarations, Diagnostics, Source, Span, Story,
+    diagnostic::Suggester,
     story::{Node, NodeKind, Statement},
 };
 use ecow::EcoString;
@@ -39,6 +40,7 @@ pub(crate) struct Whole<'a, 's> {
 struct Lowerer<'a, 's> {
     whole: Whole<'a, 's>,
     found: &'a mut Diagnostics,
+    suggester: Suggester,
     /// The file of the node in hand.
     source: &'s Source,
     /// The name of that node. A hidden one, which any other may call, has none.
@@ -62,6 +64,7 @@ pub(crate) fn story(whole: Whole<'_, '_>, found: &mut Diagnostics) -> Story {
     let mut lowerer = Lowerer {
         whole,
         found,
+        suggester: Suggester::default(),
         source: first.source,
         node: None,
         labels: HashMap::default(),

@@ -2,7 +2,6 @@
 
 use dialog_core::{
     Span, Story,
-    diagnostic::Suggester,
     program::Function,
     story::{Expr, Node, NodeKind, Operator, Parameters, Statement, StatementKind, VISITED, Variable},
 };
@@ -69,8 +68,7 @@ impl Lowerer<'_, '_> {
         if places.facts(name).is_some() {
             return;
         }
-        let help = match Suggester::default().nearest(name, places.names().into_iter().map(EcoString::as_str))
-        {
+        let help = match self.suggester.nearest(name, places.names.iter().map(EcoString::as_str)) {
             Some(near) => format!("did you mean `{near}`?"),
             None => "write the title of a node".into(),
         };
@@ -86,7 +84,7 @@ impl Lowerer<'_, '_> {
         self.begin_node(self.source, None);
         if self.asks_for_content {
             let mut answers = Vec::new();
-            for name in places.names() {
+            for name in &places.names {
                 let members = places.groups.get(name.as_str());
                 let answer = members.and_then(|members| self.has_available_member(members));
                 answers.push((name, answer.unwrap_or_else(|| Expr::literal(true))));
@@ -94,7 +92,7 @@ impl Lowerer<'_, '_> {
             story.nodes.push(self.function_of_name(CONTENT_BY_NAME, answers, Expr::literal(false)));
         }
         if self.computes_visits {
-            let answers = places.names().into_iter().map(|name| (name, self.finished_visits(name))).collect();
+            let answers = places.names.iter().map(|name| (name, self.finished_visits(name))).collect();
             story.nodes.push(self.function_of_name(VISITS_BY_NAME, answers, Expr::literal(0)));
         }
     }

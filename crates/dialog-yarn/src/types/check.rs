@@ -1,6 +1,6 @@
 //! Reads each declaration and expression for what it says of types.
 
-use dialog_core::{diagnostic::Suggester, story::Operator};
+use dialog_core::story::Operator;
 use foldhash::HashMap;
 
 use super::{Checker, Function, Guess, Kind, Waiting, is_arithmetic, smart::Measurer};
@@ -237,21 +237,21 @@ impl<'s> Checker<'s, '_> {
 
     fn unknown_case(&mut self, enumeration: Option<&'s str>, case: &'s str) {
         let all = &self.enums.all;
-        let (written, message, known): (_, _, Vec<_>) = match enumeration.map(|it| (it, self.enums.named(it)))
-        {
+        let (written, message, near) = match enumeration.map(|name| (name, self.enums.named(name))) {
             Some((name, Some(own))) => {
-                (case, format!("`{name}` has no case `{case}`"), all[own].cases.clone())
+                let near = self.suggester.nearest(case, all[own].cases.iter().copied());
+                (case, format!("`{name}` has no case `{case}`"), near)
             }
             Some((name, None)) => {
-                (name, format!("there is no enum named `{name}`"), all.iter().map(|it| it.name).collect())
+                let near = self.suggester.nearest(name, all.iter().map(|it| it.name));
+                (name, format!("there is no enum named `{name}`"), near)
             }
-            None => (
-                case,
-                format!("no enum has a case `{case}`"),
-                all.iter().flat_map(|it| it.cases.clone()).collect(),
-            ),
+            None => {
+                let near = self.suggester.nearest(case, all.iter().flat_map(|it| &it.cases).copied());
+                (case, format!("no enum has a case `{case}`"), near)
+            }
         };
-        let help = match Suggester::default().nearest(written, known) {
+        let help = match near {
             Some(near) => format!("did you mean `{near}`?"),
             None => "declare it between `<<enum Name>>` and `<<endenum>>`".into(),
         };

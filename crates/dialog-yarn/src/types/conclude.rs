@@ -2,8 +2,6 @@
 
 use std::mem;
 
-use dialog_core::diagnostic::Suggester;
-
 use super::{Checker, Guess, Kind, Types, Waiting};
 use crate::{mistake::Mistake, syntax::Variable};
 
@@ -19,7 +17,6 @@ impl<'s> Checker<'s, '_> {
         }
 
         let mut implicit = vec![Vec::new(); self.files.len()];
-        let suggester = Suggester::default();
         for (variable, file) in mem::take(&mut self.in_order) {
             self.file = file;
             let guess = self.variables[variable.name()];
@@ -28,7 +25,7 @@ impl<'s> Checker<'s, '_> {
                 Some(kind) => implicit[file].push((variable, kind)),
                 None if self.solver.is_excused(guess) => {}
                 None => {
-                    self.unknown_type(variable, &suggester);
+                    self.unknown_type(variable);
                     self.solver.excuse(guess);
                 }
             }
@@ -106,9 +103,9 @@ impl<'s> Checker<'s, '_> {
         self.solver.excuse(guess);
     }
 
-    fn unknown_type(&mut self, variable: Variable<'s>, suggester: &Suggester) {
+    fn unknown_type(&mut self, variable: Variable<'s>) {
         let others = self.variables.keys().copied().filter(|&name| name != variable.name());
-        let help = match suggester.nearest(variable.name(), others) {
+        let help = match self.suggester.nearest(variable.name(), others) {
             Some(near) => format!("did you mean `${near}`?"),
             None => format!("give it a first value, as in `<<declare {} = 0>>`", variable.0),
         };

@@ -10,7 +10,7 @@ mod outside;
 mod smart;
 mod solver;
 
-use dialog_core::{Declarations, Diagnostics, Source, Story, story::Operator};
+use dialog_core::{Declarations, Diagnostics, Source, Story, diagnostic::Suggester, story::Operator};
 use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::{enums::Enum, solver::Kind};
@@ -61,6 +61,7 @@ impl<'s> Types<'s> {
             cases: HashMap::default(),
             faults: HashSet::default(),
             waiting: Vec::new(),
+            suggester: Suggester::default(),
             found,
         };
         checker.check_story();
@@ -124,6 +125,7 @@ struct Checker<'s, 'f> {
     faults: HashSet<*const u8>,
     /// Each with the position of its file.
     waiting: Vec<(Waiting<'s>, usize)>,
+    suggester: Suggester,
     found: &'f mut Diagnostics,
 }
 
