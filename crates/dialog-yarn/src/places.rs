@@ -92,10 +92,7 @@ impl<'s> Places<'s> {
                 return true;
             }
             // A member of a group is entered by the group's title.
-            let leads_back = |detour: &EcoString| {
-                name.strip_prefix(detour.as_str())
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-            };
+            let leads_back = |detour: &EcoString| is_within(name, detour);
             if facts.has_unknown_detours || facts.detours.iter().any(leads_back) {
                 return true;
             }
@@ -149,6 +146,11 @@ impl<'s> Places<'s> {
             name
         }
     }
+}
+
+/// Whether a name is a title, or that of a member of its group.
+pub(crate) fn is_within(name: &str, title: &str) -> bool {
+    name.strip_prefix(title).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Six digits that stand for a text. Saves hold them, so they never change.

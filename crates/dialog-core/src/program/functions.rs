@@ -23,7 +23,8 @@ pub enum Function {
     Seed,
     /// How many options are waiting to be shown.
     Offered,
-    /// How many visits are under way to the nodes that its arguments name.
+    /// How many visits are under way to the node that its first argument names. If the second is true, those to
+    /// its parts count too, whose names go on with a dot.
     OpenVisits,
     /// A value as .NET shows it: a truth as `True` or `False`, and a fraction with the digits of a 32-bit float.
     ShortForm,

@@ -55,6 +55,8 @@ struct Lowerer<'a, 's> {
     computes_visits: bool,
     /// Whether a group is asked if it has anything to play.
     asks_for_content: bool,
+    /// Whether that is asked by a computed name.
+    computes_content: bool,
 }
 
 pub(crate) fn story(whole: Whole<'_, '_>, found: &mut Diagnostics) -> Story {
@@ -72,6 +74,7 @@ pub(crate) fn story(whole: Whole<'_, '_>, found: &mut Diagnostics) -> Story {
         characters: characters.filter_map(|(id, it)| Some((it.name.as_deref()?, id))).collect(),
         computes_visits: false,
         asks_for_content: false,
+        computes_content: false,
     };
     for (position, place) in whole.places.all.iter().enumerate() {
         let members = whole.places.groups.get(place.node.title);

@@ -121,6 +121,22 @@ fn a_group_says_whether_it_has_content_and_counts_its_members() {
 }
 
 #[test]
+fn a_visit_to_a_group_counts_once_its_member_is_over() {
+    let body = "<<detour G>>\n<<detour G>>\n===\ntitle: G\nwhen: always\n---\n<<detour Gate>>\n{visited_count(\"G\")}\n\
+                ===\ntitle: Gate\n---\n{visited_count(\"G\")}";
+    assert_eq!(play(body, &[]), ["0", "0", "1", "1"]);
+}
+
+#[test]
+fn content_is_asked_for_by_a_computed_name() {
+    let ask =
+        "{has_any_content($group)} {has_any_content($group + \"x\")} {has_any_content(\"Sta\" + \"rt\")}";
+    let body =
+        format!("<<declare $group = \"G\">>\n{ask}\n<<detour G>>\n{ask}\n===\ntitle: G\nwhen: once\n---");
+    assert_eq!(play(&body, &[]), ["True False True", "False False True"]);
+}
+
+#[test]
 fn a_smart_variable_follows_what_it_is_made_of_and_the_game_can_ask_for_it() {
     let mut runner = start(
         "<<declare $rich = $double > 10>>\n<<declare $double = $gold * 2>>\n{$rich}\n<<set $gold = 6>>\n{$rich}",

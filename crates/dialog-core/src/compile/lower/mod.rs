@@ -30,7 +30,7 @@ use foldhash::HashMap;
 
 use self::{loops::OpenLoop, survey::Survey, widgets::Widgets};
 use crate::{
-    diagnostic::{Diagnostic, Diagnostics},
+    diagnostic::{Diagnostic, Diagnostics, Suggester},
     program::NodeId,
     source::Span,
     story::{Declarations, Node, NodeKind, Statement, Story, Variable},
@@ -69,7 +69,8 @@ impl<'a> Lowered<'a> {
             computes_names: survey.computes_names,
             written_stores: std::mem::take(&mut survey.stores),
         };
-        let whole = Whole { story, declarations, widgets: &widgets, survey: &survey };
+        let suggester = Suggester::default();
+        let whole = Whole { story, declarations, widgets: &widgets, survey: &survey, suggester: &suggester };
         for (node, &is_plain) in story.nodes.iter().zip(&survey.is_plain) {
             if is_plain && !whole.adds_to(node) {
                 lowered.nodes.push(Cow::Borrowed(node));
@@ -139,6 +140,7 @@ struct Whole<'a> {
     declarations: &'a Declarations,
     widgets: &'a Widgets<'a>,
     survey: &'a Survey<'a>,
+    suggester: &'a Suggester,
 }
 
 impl Whole<'_> {

@@ -9,7 +9,6 @@ use super::{
     widgets::Callee,
 };
 use crate::{
-    diagnostic::Suggester,
     source::Span,
     story::{
         Candidate, Declarations, Expr, ExprKind, Node, Operator, Saliency, Statement, Story, VISITED,
@@ -141,7 +140,7 @@ impl Lowerer<'_> {
     fn unknown_tag(&mut self, tag: &Expr) {
         let name = tag.word().unwrap_or_default();
         let tags = self.whole.story.nodes.iter().flat_map(Node::storylet_tags);
-        let help = match Suggester::default().nearest(name, tags) {
+        let help = match self.whole.suggester.nearest(name, tags) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("tag each passage that can be picked, as in `:: Name [{name}]`"),
         };

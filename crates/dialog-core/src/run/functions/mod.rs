@@ -54,9 +54,13 @@ impl<H: Host + ?Sized> Machine<'_, H> {
             }
             Function::Offered => (self.offered() as u32).into(),
             Function::OpenVisits => {
+                let wanted = args.value(0).as_text().unwrap_or_default();
+                let with_parts = args.value(1).is_true();
                 let names =
                     self.state.frames().map(|it| self.program.node_name(self.program.node_of(it.own_op())));
-                let open = names.filter(|&name| args.0.iter().any(|arg| arg.as_text() == Some(name)));
+                let endings = names.filter_map(|name| name.strip_prefix(wanted));
+                let open =
+                    endings.filter(|ending| ending.is_empty() || (with_parts && ending.starts_with('.')));
                 (open.count() as u32).into()
             }
             Function::ShortForm => short_form(args.value(0)),
