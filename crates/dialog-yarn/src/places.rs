@@ -1,6 +1,9 @@
 //! Names each node, and gathers those of one title into their group.
 
-use dialog_core::{Diagnostic, Diagnostics, Source, Story, story::Way};
+use dialog_core::{
+    Diagnostic, Diagnostics, Source, Story,
+    story::{self, Way},
+};
 use ecow::{EcoString, eco_format};
 use foldhash::{HashMap, HashSet};
 
@@ -135,11 +138,11 @@ impl<'s> Places<'s> {
         let mut first_line = None;
         node.walk(&mut |part| {
             if let Part::Line(line) = part {
-                first_line.get_or_insert(line.wording.written);
+                first_line.get_or_insert(line.id().unwrap_or(line.wording.written));
             }
         });
         let opening: String = node.when.iter().map(|condition| condition.written).chain(first_line).collect();
-        let name = eco_format!("{}.{}", node.title, short_hash(&opening));
+        let name = story::Node::unnamed_part(node.title, &short_hash(&opening));
         if self.by_name.contains_key(&name) {
             eco_format!("{name}-{}", self.groups[node.title].len())
         } else {

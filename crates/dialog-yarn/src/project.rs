@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dialog_core::{Diagnostic, Diagnostics, Locale, Source, Span};
+use dialog_core::{Diagnostic, Diagnostics, Files, GamePath, Locale, Source, Span};
 use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 
@@ -36,7 +36,7 @@ pub(crate) struct Project<'s> {
     excluded: Vec<Pattern>,
     /// The language that the scripts are written in.
     pub language: Option<Locale>,
-    /// Each other language, with the path of its strings file.
+    /// Each other language, with the path of its strings file as it is written.
     strings: Vec<(Locale, String)>,
 }
 
@@ -106,8 +106,7 @@ impl<'s> Project<'s> {
             project.excluded.push(project.pattern(written)?);
         }
         for (language, localisation) in contents.localisation {
-            let path = localisation.strings.map(|path| project.path_to(&path));
-            project.strings.extend(language.parse().ok().zip(path));
+            project.strings.extend(language.parse().ok().zip(localisation.strings));
         }
         Ok(project)
     }
@@ -120,9 +119,24 @@ impl<'s> Project<'s> {
         matches(&self.included, &path) && !folders.chain([&*path]).any(|path| matches(&self.excluded, path))
     }
 
-    /// Whether the project names a file as the strings of a language. `file` is what diagnostics call it.
-    pub(crate) fn has_strings_in(&self, file: &str, locale: &Locale) -> bool {
-        self.strings.iter().any(|(own, path)| own == locale && path.eq_ignore_ascii_case(&tidy(file)))
+    /// Which of the game's files the project names as the strings of a language, if it names one.
+    pub(crate) fn strings_file<'f>(
+        &self,
+        files: &'f dyn Files,
+        locale: &Locale,
+    ) -> Result<Option<&'f GamePath>, Diagnostic> {
+        // Unity writes an empty path for a language that has no file yet.
+        let named = self.strings.iter().find(|(own, path)| own == locale && !path.is_empty());
+        let Some((_, written)) = named else { return Ok(None) };
+        let wanted = self.path_to(written);
+        if let Some(file) =
+            files.list().iter().find(|it| wanted.eq_ignore_ascii_case(&tidy(&files.display(it))))
+        {
+            return Ok(Some(file));
+        }
+        let message = format!("the strings of `{locale}` are not in the folder that was opened");
+        let error = Diagnostic::error("config", self.source, self.span_of(written), message);
+        Err(error.help("write the path from this file to them or, to start with none, remove it"))
     }
 
     fn folder(&self) -> String {

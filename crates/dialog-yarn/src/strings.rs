@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use crate::{
     markup::PieceKind,
-    mistake::span_in,
+    mistake::{Mistake, span_in},
     parse::{self, Setting},
     places::{Place, Places},
     project::Project,
@@ -49,12 +49,19 @@ pub(crate) fn translations(
     locale: &Locale,
     found: &mut Diagnostics,
 ) -> Vec<ImportedTranslation> {
+    let listed = match project.map_or(Ok(None), |project| project.strings_file(files, locale)) {
+        Ok(listed) => listed,
+        Err(error) => {
+            found.push(error);
+            return Vec::new();
+        }
+    };
     let mut importer = Importer::new(places);
     for path in
         files.list().iter().filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")))
     {
         let is_its = |language: &str| language.trim().parse().is_ok_and(|own: Locale| own == *locale);
-        let is_listed = project.is_some_and(|project| project.has_strings_in(&files.display(path), locale));
+        let is_listed = listed == Some(path);
         let is_named = path.stem().split('.').any(is_its);
         match Source::read(files, path).and_then(|source| rows(&source)) {
             Ok(rows) => {
@@ -71,6 +78,7 @@ pub(crate) fn translations(
             Err(_) => {}
         }
     }
+    found.extend(importer.warnings);
     importer.imported
 }
 
@@ -95,6 +103,9 @@ struct Importer<'a> {
     imported: Vec<ImportedTranslation>,
     /// The context and text of each of those.
     taken: HashSet<(Option<ecow::EcoString>, ecow::EcoString)>,
+    /// The translations of each speaker's name, of which the first is used.
+    names: HashMap<String, Vec<String>>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Importer<'a> {
@@ -114,7 +125,14 @@ impl<'a> Importer<'a> {
                 };
             });
         }
-        Self { by_id, by_place, imported: Vec::new(), taken: HashSet::default() }
+        Self {
+            by_id,
+            by_place,
+            imported: Vec::new(),
+            taken: HashSet::default(),
+            names: HashMap::default(),
+            warnings: Vec::new(),
+        }
     }
 
     fn add(&mut self, row: &Row) {
@@ -140,15 +158,45 @@ impl<'a> Importer<'a> {
         if let Some(name) = source.written_name()
             && let Some((translated_name, rest)) = split_speaker(&written)
         {
-            if source.name.iter().all(|piece| matches!(piece.kind, PieceKind::Words)) {
-                self.push(None, &name, &translated_name, false);
-            }
+            let has_value = source.name.iter().any(|piece| matches!(piece.kind, PieceKind::Value(_)));
+            self.add_name(name, translated_name, has_value, original, id);
             said = rest;
         }
         // Lines with no id share one entry, unless they have been translated differently.
         let differs = self.taken.contains(&(None, (*source.key).into()));
         let context = original.line.id().or(differs.then_some(&original.place.name));
         self.push(context, &source.key, &said, row.text.trim_start().starts_with(OUTDATED));
+    }
+
+    /// A catalog has one name for a speaker, and none for one with a value in it. Any other is kept as obsolete.
+    fn add_name(
+        &mut self,
+        name: String,
+        translated: String,
+        has_value: bool,
+        original: Original<'_>,
+        id: &str,
+    ) {
+        let known = self.names.entry(name.clone()).or_default();
+        if known.contains(&translated) || (has_value && translated == name) {
+            return;
+        }
+        known.push(translated.clone());
+        let (reason, help) = match &known[..] {
+            _ if has_value => (
+                "a name with a value in it is not translated".to_owned(),
+                "give this speaker a name of plain words",
+            ),
+            [first, _, ..] => (
+                format!("`{name}` is already `{first}`"),
+                "if these are two speakers, give each a name of their own",
+            ),
+            _ => return self.push(None, &name, &translated, false),
+        };
+        let message = format!("{reason}, so `{translated}` is kept only as an obsolete entry");
+        let mistake = Mistake::new(original.line.wording.written, message, help);
+        self.warnings.push(mistake.warning("catalog", original.place.source));
+        self.push(Some(id), &name, &translated, false);
     }
 
     fn push(&mut self, context: Option<&str>, key: &str, translation: &str, needs_review: bool) {

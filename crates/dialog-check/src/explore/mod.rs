@@ -38,7 +38,7 @@ use std::{
 use dialog_core::{
     Program,
     program::{NodeId, Op, Scope},
-    story::{NodeKind, Way},
+    story::{Node, NodeKind, Way},
 };
 use foldhash::HashSet;
 
@@ -133,7 +133,11 @@ impl Explorer {
         let program = &self.program;
         let mut gaps = Vec::from_iter(spent);
         for slot in search.value_counts.endless() {
-            gaps.push(Gap::Endless(as_written(program, search.analysis().slots.kind(slot))));
+            match as_written(program, search.analysis().slots.kind(slot)) {
+                Some(name) => gaps.push(Gap::Endless(name)),
+                None if gaps.contains(&Gap::EndlessUnnamed) => {}
+                None => gaps.push(Gap::EndlessUnnamed),
+            }
         }
         for &(kind, op) in &search.record.gaps {
             gaps.push(match kind {
@@ -202,22 +206,21 @@ impl Explorer {
     }
 }
 
-/// How a script asks for a slot's value.
-fn as_written(program: &Program, kind: SlotKind<'_>) -> String {
+/// How a script asks for a slot's value, if it can.
+fn as_written(program: &Program, kind: SlotKind<'_>) -> Option<String> {
     match kind {
         SlotKind::Variable(id) => {
             let variable = program.variable_info(id);
-            if variable.is_hidden() {
-                return variable.name[1..].into();
-            }
             let sigil = if let Scope::Local(_) = variable.scope { '_' } else { '$' };
-            format!("{sigil}{}", variable.name)
+            (!variable.is_hidden()).then(|| format!("{sigil}{}", variable.name))
         }
-        SlotKind::Item(name) => format!("count({name:?})"),
-        SlotKind::Visits(node) => format!("visited({:?})", program.node_name(node)),
-        SlotKind::Inventory => "count(…)".into(),
-        // These have no name, and never take values without end.
-        SlotKind::Draw | SlotKind::Outside | SlotKind::Mark(_) => "…".into(),
+        SlotKind::Item(name) => Some(format!("count({name:?})")),
+        SlotKind::Visits(node) => {
+            let name = program.node_name(node);
+            Node::parent_of_unnamed(name).is_none().then(|| format!("visited({name:?})"))
+        }
+        SlotKind::Inventory => Some("count(…)".into()),
+        SlotKind::Draw | SlotKind::Outside | SlotKind::Mark(_) => None,
     }
 }
 

@@ -68,6 +68,9 @@ pub enum Gap {
     /// A value, named as scripts name it, goes on changing in a loop.
     #[error("`{0}` keeps taking new values, so it was followed only so far")]
     Endless(String),
+    /// So does a value that scripts have no name for.
+    #[error("a count that the story keeps for itself, as of each line in a group, was followed only so far")]
+    EndlessUnnamed,
 }
 
 /// A node in which the story ends.

@@ -7,7 +7,8 @@ use std::{
 
 use dialog_check::{Checked, Fate, SavePoint};
 use dialog_core::{
-    Diagnostic, Diagnostics, Game, OpenError, Source, Span, diagnostic::Severity, printable, story::NodeKind,
+    Diagnostic, Diagnostics, Game, OpenError, Program, Source, Span, diagnostic::Severity, printable,
+    program::NodeId, story::NodeKind,
 };
 use serde_json::{Value, json};
 
@@ -93,12 +94,20 @@ fn print_summary(clean: Option<&Game>, points: Option<&[SavePoint]>) -> io::Resu
         print_points(&mut out, points)?;
     }
     if let Some(program) = clean.map(Game::program) {
-        let written = program.nodes().filter(|&node| program.node_kind(node) != NodeKind::Hidden);
+        let written = program.nodes().filter(|&node| is_written(program, node));
         let nodes = counted(written.count(), "node");
         let lines = counted(program.line_count(), "line");
         writeln!(out, "No problems in {nodes} and {lines}.")?;
     }
     out.flush()
+}
+
+/// Whether a writer knows something as a node. Those that gather a language's declarations have names with a `#`.
+fn is_written(program: &Program, node: NodeId) -> bool {
+    match program.node_kind(node) {
+        NodeKind::Hidden | NodeKind::Label => false,
+        kind => kind != NodeKind::Init || !program.node_name(node).starts_with('#'),
+    }
 }
 
 /// One row for each point that does not fit exactly, and one for each run of those that do.

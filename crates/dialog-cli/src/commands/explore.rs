@@ -115,7 +115,8 @@ fn unreached(program: &Program, run: &[Unreached]) -> Option<Diagnostic> {
         ("this line".into(), "reach", "reached")
     };
     if first.is_proven {
-        let advice = "look at the jumps and conditions on the way here, or remove what is not needed";
+        let advice = "look at the jumps and conditions on the way here, or remove what is not needed; \
+                      if the game sets a variable in them, list it under `[variables]` in dialog.toml";
         return Some(place.error("unreached", format!("no play can {verb} {what}")).help(advice));
     }
     let message = format!("no play that was tried {past_verb} {what}, but another may");

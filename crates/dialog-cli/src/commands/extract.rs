@@ -175,8 +175,12 @@ fn imported_catalog(project: &Project, locale: &Locale) -> Result<PoFile, Failur
         if sources.is_empty() {
             continue;
         }
-        let imported = language.import_translations(&sources, &*project.files, locale).into_result()?;
-        file.entries.extend(imported.into_iter().map(PoEntry::from));
+        let imported = language.import_translations(&sources, &*project.files, locale);
+        if imported.diagnostics.has_errors() {
+            return Err(imported.diagnostics.into());
+        }
+        output::diagnostics(&imported.diagnostics);
+        file.entries.extend(imported.value.into_iter().map(PoEntry::from));
     }
     Ok(file)
 }

@@ -325,7 +325,7 @@ fn a_later_scene_opens_from_a_save_and_rolls_back_no_further() {
 fn a_hidden_option_is_not_drawn_and_has_no_key() {
     let Some(sandbox) = Sandbox::new(":: Start\n<<goto \"Pier\">>") else { return };
     let script = "title: Pier\n---\n-> Pay <<if false>>\n-> Swim\n    Brr.\n-> Wait\n    Hm.\n===";
-    std::fs::write(sandbox.folder.path().join("b.yarn"), script).unwrap();
+    std::fs::write(sandbox.folder.path().join("game/b.yarn"), script).unwrap();
     let mut window = Window::open(sandbox.folder.path());
     window.key("Return", "Swim");
     assert_eq!(window.find("Pay"), None);

@@ -269,6 +269,16 @@ impl Node {
         ecow::eco_format!("#{node}")
     }
 
+    /// A name for a part of `parent` to which the writer has given none. `digest` stands for its content.
+    pub fn unnamed_part(parent: &str, digest: &str) -> EcoString {
+        ecow::eco_format!("{parent}.#{digest}")
+    }
+
+    /// The parent in a name like those of [`unnamed_part`](Self::unnamed_part).
+    pub fn parent_of_unnamed(name: &str) -> Option<&str> {
+        name.split_once(".#").map(|(parent, _)| parent)
+    }
+
     /// What scripts call it, if it is a widget.
     pub fn as_widget(&self) -> Option<&str> {
         self.name.strip_prefix("<<")?.strip_suffix(">>").filter(|_| self.kind == NodeKind::Widget)

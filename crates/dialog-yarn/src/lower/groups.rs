@@ -20,7 +20,7 @@ impl<'s> Lowerer<'_, 's> {
         for Entry { line, body } in written {
             let span = self.span(line.wording.written);
             let name = self.label_name(line);
-            let label = eco_format!("{}.{name}", self.node.as_deref().unwrap_or_default());
+            let label = Node::unnamed_part(self.node.as_deref().unwrap_or_default(), &name);
             let conditions = line.condition.as_deref().map_or(&[][..], std::slice::from_ref);
             let mut statements =
                 vec![StatementKind::Label(Label { name: label.clone() }).at(span), self.line(line)];
@@ -42,7 +42,7 @@ impl<'s> Lowerer<'_, 's> {
         let hash = short_hash(line.id().unwrap_or(line.wording.written));
         let uses = self.labels.entry(hash.clone()).or_default();
         *uses += 1;
-        if *uses == 1 { eco_format!("#{hash}") } else { eco_format!("#{hash}-{uses}") }
+        if *uses == 1 { hash } else { eco_format!("{hash}-{uses}") }
     }
 
     /// The node that has a group's title, and goes to the best of its members. It stands where the first of them does.

@@ -16,7 +16,7 @@ use dialog_core::{
     story::{Node, NodeKind, Statement},
 };
 use ecow::EcoString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     Yarn,
@@ -41,6 +41,8 @@ struct Lowerer<'a, 's> {
     whole: Whole<'a, 's>,
     found: &'a mut Diagnostics,
     suggester: Suggester,
+    /// The address of each unknown name that has been reported. A condition may be lowered more than once.
+    unknown_names: HashSet<*const u8>,
     /// The file of the node in hand.
     source: &'s Source,
     /// The name of that node. A hidden one, which any other may call, has none.
@@ -67,6 +69,7 @@ pub(crate) fn story(whole: Whole<'_, '_>, found: &mut Diagnostics) -> Story {
         whole,
         found,
         suggester: Suggester::default(),
+        unknown_names: HashSet::default(),
         source: first.source,
         node: None,
         labels: HashMap::default(),

@@ -77,7 +77,7 @@ impl Lowerer<'_, '_> {
 
     fn warn_if_unknown(&mut self, name: &str, written: &str) {
         let places = self.whole.places;
-        if places.facts(name).is_some() {
+        if places.facts(name).is_some() || !self.unknown_names.insert(written.as_ptr()) {
             return;
         }
         let help = match self.suggester.nearest(name, places.names.iter().map(EcoString::as_str)) {

@@ -33,6 +33,11 @@ impl<'s> Reader<'s, '_> {
         let indent = &whole[..whole.len() - input.len()];
         let depth = indent.chars().map(|space| if space == '\t' { TAB } else { 1 }).sum();
         self.follow_indentation(whole, depth, body);
+        if input.trim_end() == "---" {
+            let message = "this is inside a node, so it is shown as a line of text";
+            let help = "if a new node is meant, end the one before with `===`, above the new `title:`";
+            self.found.push(Mistake::new(input, message, help).warning("unclosed-node", self.file.source));
+        }
         while !is_at_end(input) {
             if input.starts_with("===") {
                 return Some(input.trim_start_matches('='));

@@ -47,3 +47,35 @@ fn an_enum_keeps_its_case_and_a_new_variable_gets_its_first_value() {
         story.replace("<<case Apple>>", "<<case Fig>>\n<<case Apple>>") + " {$new}\n<<declare $new = 7>>";
     assert_eq!(transcript(&mut carried_into(&runner, &edited), &[]), ["Hm.", "True 7"]);
 }
+
+#[test]
+fn a_member_whose_only_line_is_reworded_keeps_its_saves_and_stays_played() {
+    let member = |line: &str| format!("\n===\ntitle: Bark\nwhen: once\n---\n{line}");
+    let story = |lines: &[&str]| {
+        let members: String = lines.iter().map(|line| member(line)).collect();
+        format!("<<detour Bark>>\n<<detour Bark>>\nBye.{members}")
+    };
+    for (before, after) in [
+        (["Halt, you.", "Move on."], &["Halt! You.", "Move on."][..]),
+        (["Halt, you. #line:a", "Move on."], &["Halt! You. #line:a", "Move along.", "Ho."]),
+    ] {
+        let mut runner = start(&story(&before));
+        step(&mut runner);
+        let mut straight = start(&story(after));
+        assert_eq!(
+            transcript(&mut carried_into(&runner, &story(after)), &[]),
+            transcript(&mut straight, &[])
+        );
+    }
+}
+
+#[test]
+fn a_new_member_does_not_take_the_visits_of_one_that_was_cut_elsewhere() {
+    let member = |line: &str| format!("\n===\ntitle: Bark\nwhen: once\n---\n{line}");
+    let opening = "<<detour Bark>>\nHm.\n<<detour Bark>>\n<<detour Bark>>";
+    let mut runner = start(&[opening, &member("Old."), &member("Kept.")].concat());
+    step(&mut runner);
+    step(&mut runner);
+    let edited = [opening, &member("Kept."), &member("New.")].concat();
+    assert_eq!(transcript(&mut carried_into(&runner, &edited), &[]), ["Hm.", "Kept.", "New."]);
+}

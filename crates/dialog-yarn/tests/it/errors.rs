@@ -22,6 +22,11 @@ fn each_mistake_is_reported_once_at_its_place() {
             "3: this line ends the option above it, so what follows plays after any option",
         ),
         ("We are #1 here", "1: expected a hashtag or the end of the line, found `here`"),
+        ("Hi.\ntitle: Next\n---\nHo.", "3: this is inside a node, so it is shown as a line of text"),
+        (
+            "{has_any_content(\"G\")}\n===\ntitle: G\nwhen: visited(\"Nope\")\n---",
+            "4: there is no node named `Nope`",
+        ),
         ("<<wave", "1: expected `>>` before the end of the line"),
         ("Hi {gold}", "1: `gold` is not a value"),
         ("[wave]Hi", "1: `[wave]` is never closed, so the markup of this line is shown as it is written"),

@@ -31,6 +31,13 @@ fn exploring_starts_at_each_node_that_nothing_leads_to_and_at_each_loop() {
 }
 
 #[test]
+fn a_gap_has_no_name_that_the_script_lacks() {
+    let (report, unreached) = explore("=> A\n=> B\n-> Again\n    <<jump Start>>\n-> Leave");
+    assert!(unreached.is_empty());
+    assert_eq!(report.gaps, [Gap::EndlessUnnamed]);
+}
+
+#[test]
 fn what_an_earlier_conversation_can_open_is_never_called_unreachable() {
     for other in [
         "Later. <<if $met>>\n<<set $met = true>>",

@@ -98,3 +98,34 @@ fn a_strings_file_is_found_by_its_name_or_by_the_project() {
         assert_eq!(translated(SCRIPT, "ja", &catalog)[0], "アン: Tomに2本。");
     }
 }
+
+#[test]
+fn a_name_that_a_catalog_cannot_hold_is_reported_and_kept() {
+    let source = script("<<declare $n = 2>>\nGuard: A. #line:a\nGuard: B. #line:b\nGuard {$n}: C. #line:c");
+    let files = [("a.yarn", &*source), ("fr.csv", "id,text\na,Garde: A!\nb,Gardienne: B!\nc,Garde {0}: C!")];
+    assert_eq!(
+        import_findings(&files),
+        [
+            "`Guard` is already `Garde`, so `Gardienne` is kept only as an obsolete entry",
+            "a name with a value in it is not translated, so `Garde {$n}` is kept only as an obsolete entry",
+        ]
+    );
+    let catalog = imported(&files, "fr");
+    assert!(catalog.contains("#~ msgstr \"Gardienne\"") && catalog.contains("#~ msgstr \"Garde {$n}\""));
+}
+
+#[test]
+fn a_strings_file_that_the_project_names_has_to_be_there() {
+    let listing = r#"{"localisation": {"fr": {"strings": "French.csv"}}}"#;
+    assert_eq!(
+        import_findings(&[("a.yarn", SCRIPT), ("a.yarnproject", listing)]),
+        ["the strings of `fr` are not in the folder that was opened"]
+    );
+}
+
+fn import_findings(files: &[(&str, &str)]) -> Vec<String> {
+    let project = project(files);
+    let scripts: Vec<_> = project.scripts.iter().map(|script| &script.source).collect();
+    let imported = Yarn.import_translations(&scripts, &*project.files, &"fr".parse().unwrap());
+    imported.diagnostics.iter().map(|it| it.message.clone()).collect()
+}

@@ -1,7 +1,8 @@
 //! Says which of today's nodes each node of a save has become.
 //!
 //! In order, an old node is: the one that it was declared to be; its namesake, if that still has some of its
-//! content; the only one with just its content; the one most like it; or its namesake after all.
+//! content; the only one with just its content; the one most like it; or its namesake after all. One that
+//! the writer has not named can also be the new one that stands in its place.
 
 use foldhash::{HashMap, HashSet};
 
@@ -16,7 +17,7 @@ use crate::{
         sketch::Sketch,
     },
     save::memory::{Memory, Outline, START, way_in},
-    story::NodeKind,
+    story::{Node, NodeKind},
 };
 
 /// Words that stand in more places than this say nothing about which node they were in.
@@ -74,8 +75,50 @@ impl<'a> Nodes<'a> {
                 }
             }
         }
+        nodes.pair_unnamed_by_place(memory);
         nodes.pair_labels(memory);
         nodes
+    }
+
+    /// A node with no name of its own is known by its words. If all have changed, it is the new part of its
+    /// parent that stands where it stood, unless several do.
+    fn pair_unnamed_by_place(&mut self, memory: &Memory) {
+        let program = self.program;
+        let visited = memory.visited.iter().map(|(name, ..)| name);
+        let mut lost = HashMap::default();
+        for name in visited.chain(memory.outlines.iter().map(|outline| &outline.name)) {
+            if let Some(parent) = Node::parent_of_unnamed(name).filter(|_| self.find(name).is_none()) {
+                lost.insert(Kind::Goto.fingerprint(name), self.find(parent));
+            }
+        }
+        if lost.is_empty() {
+            return;
+        }
+        let namesakes: HashMap<u32, NodeId> = program.nodes().map(|it| (program.name_hash(it), it)).collect();
+        let listed = listed_nodes(memory);
+        let today: Vec<Option<NodeId>> = listed
+            .iter()
+            .map(|[name, _]| self.renamed.get(name).copied().unwrap_or_else(|| namesakes.get(name).copied()))
+            .collect();
+        for (position, &[name_hash, _]) in listed.iter().enumerate().skip(1) {
+            let (Some(&Some(parent)), Some(before)) = (lost.get(&name_hash), today[position - 1]) else {
+                continue;
+            };
+            let Some(node) = program.nodes().nth(before.index() + 1) else { continue };
+            let after = program.nodes().nth(before.index() + 2);
+            let is_alone = after.is_none_or(|after| !self.is_new(after) || !self.is_part_of(after, parent));
+            if self.is_new(node) && self.is_part_of(node, parent) && is_alone {
+                self.pair(name_hash, node);
+                self.guessed.insert(name_hash);
+            }
+        }
+    }
+
+    /// Whether a node is an unnamed part of another, and more than a label.
+    fn is_part_of(&self, node: NodeId, parent: NodeId) -> bool {
+        let program = self.program;
+        program.node_kind(node) == NodeKind::Conversation
+            && Node::parent_of_unnamed(program.node_name(node)) == Some(program.node_name(parent))
     }
 
     /// A visited label that has lost its name is its namesake in what its node has become, or else the only new label
@@ -140,9 +183,7 @@ impl<'a> Nodes<'a> {
     /// Pairs the nodes that are unchanged or declared, and returns the other old ones.
     fn compare_lists<'m>(&mut self, memory: &'m Memory, renames: &[(&str, &str)]) -> Vec<Sought<'m>> {
         let program = self.program;
-        let numbers: Vec<u32> =
-            memory.node_list.as_chunks::<4>().0.iter().map(|it| u32::from_le_bytes(*it)).collect();
-        let listed = numbers.as_chunks::<2>().0;
+        let listed = listed_nodes(memory);
         let old_nodes: HashSet<[u32; 2]> = listed.iter().copied().collect();
         let mut namesakes = HashMap::default();
         let mut unchanged = HashSet::default();
@@ -166,7 +207,7 @@ impl<'a> Nodes<'a> {
         let outlines: HashMap<u32, &Outline> =
             memory.outlines.iter().map(|outline| (Kind::Goto.fingerprint(&outline.name), outline)).collect();
         let mut sought = Vec::new();
-        for &[name_hash, content] in listed {
+        for [name_hash, content] in listed {
             if let Some(&node) = declared.get(&name_hash) {
                 self.pair(name_hash, node);
             } else if !unchanged.contains(&[name_hash, content]) {
@@ -349,4 +390,11 @@ impl<'a> Nodes<'a> {
         new.sort_unstable();
         (Overlap::of(&old, &new), has_same_shape)
     }
+}
+
+/// Every node that the story had, in order, as the hashes of its name and its content.
+fn listed_nodes(memory: &Memory) -> Vec<[u32; 2]> {
+    let numbers: Vec<u32> =
+        memory.node_list.as_chunks::<4>().0.iter().map(|it| u32::from_le_bytes(*it)).collect();
+    numbers.as_chunks::<2>().0.to_vec()
 }
