@@ -2,7 +2,7 @@
 
 use dialog_check::{Measure, Overflow, check_translations};
 use dialog_core::{Diagnostic, Diagnostics, Game, Locale, Project, Span, StyledText, messages::Message};
-use dialog_vn::{TextMeasure, player_messages};
+use dialog_vn::TextMeasure;
 
 struct PlayerBox(TextMeasure);
 
@@ -17,19 +17,18 @@ impl Measure for PlayerBox {
     }
 }
 
-/// What is wrong with the catalogs, the fonts, and the fit of each language's text. `messages` are the project's.
-pub(crate) fn check_text(project: &Project, game: &Game, mut messages: Vec<Message<'_>>) -> Diagnostics {
-    messages.extend(player_messages());
+/// What is wrong with the catalogs, the fonts, and the fit of `messages` in each language.
+pub(crate) fn check_text(project: &Project, game: &Game, messages: &[Message<'_>]) -> Diagnostics {
     match TextMeasure::new(game) {
         Ok(measure) => {
             let config = &project.declarations.source;
             let warning = |problem| Diagnostic::warning("font", config, Span::default(), problem);
             let mut found: Diagnostics = measure.font_problems().iter().map(warning).collect();
-            found.extend(check_translations(game, &messages, Some(&mut PlayerBox(measure))));
+            found.extend(check_translations(game, messages, Some(&mut PlayerBox(measure))));
             found
         }
         Err(mut theme_errors) => {
-            theme_errors.extend(check_translations(game, &messages, None));
+            theme_errors.extend(check_translations(game, messages, None));
             theme_errors
         }
     }

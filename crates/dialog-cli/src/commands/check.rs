@@ -10,6 +10,7 @@ use dialog_core::{
     Diagnostic, Diagnostics, Game, OpenError, Program, Source, Span, diagnostic::Severity, printable,
     program::NodeId, story::NodeKind,
 };
+use dialog_vn::player_messages;
 use serde_json::{Value, json};
 
 use crate::{
@@ -72,20 +73,27 @@ fn findings(target: &Target) -> Result<Checked, Failure> {
         Err(Failure::Diagnostics(diagnostics)) => return Ok(Checked { game: None, diagnostics }),
         Err(other) => return Err(other),
     };
-    let (mut checked, messages) = std::thread::scope(|scope| {
-        let gathering = scope.spawn(|| project.messages());
-        let checked = dialog_check::check(&project);
-        (checked, gathering.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    if let Some(game) = &checked.game {
-        checked.diagnostics.extend(check_text(&project, game, messages));
-    }
-    checked.diagnostics.extend(check_media(&project));
-    checked.diagnostics.extend(check_canvases(&project));
+    let (mut checked, mut messages) = at_once(|| dialog_check::check(&project), || project.messages());
+    messages.extend(player_messages());
+    let (of_text, of_files) = at_once(
+        || checked.game.as_ref().map(|game| check_text(&project, game, &messages)),
+        || [check_media(&project), check_canvases(&project)],
+    );
+    checked.diagnostics.extend(of_text.unwrap_or_default());
+    checked.diagnostics.extend(of_files.into_iter().flatten());
     // The process is about to end, and freeing a large story takes a tenth of the run.
+    std::mem::forget(messages);
     std::mem::forget(project);
     checked.diagnostics.tidy();
     Ok(checked)
+}
+
+/// Does two jobs side by side, the second on a thread of its own.
+fn at_once<A, B: Send>(first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    std::thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 fn print_summary(clean: Option<&Game>, points: Option<&[SavePoint]>) -> io::Result<()> {
