@@ -58,6 +58,8 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let is_wanted = |name: &str| args.parts.is_empty() || args.parts.iter().any(|part| part == name);
+    // The features go first, since the explorer's memory is read as the peak of this process.
+    features::run(is_wanted)?;
     if is_wanted("engines") {
         compare::run(engines::ALL, compare::ROWS, &args.lines)?;
     }
@@ -68,5 +70,5 @@ fn main() -> Result<()> {
     if is_wanted("ink") {
         beside_ink::run(&args.game)?;
     }
-    features::run(is_wanted)
+    Ok(())
 }

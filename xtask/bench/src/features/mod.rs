@@ -34,13 +34,16 @@ const ALL: &[Feature] = &[
 ];
 
 pub fn run(is_wanted: impl Fn(&str) -> bool) -> Result<()> {
-    for (index, (_, measure)) in ALL.iter().filter(|(name, _)| is_wanted(name)).enumerate() {
-        if index == 0 {
-            println!("| Work | Measured | Target |\n| --- | --- | --- |");
-        }
+    let wanted: Vec<&Feature> = ALL.iter().filter(|(name, _)| is_wanted(name)).collect();
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    println!("| Work | Measured | Target |\n| --- | --- | --- |");
+    for (_, measure) in wanted {
         for Row { work, figure, target } in measure()? {
             println!("| {work} | {figure} | {target} |");
         }
     }
+    println!();
     Ok(())
 }
