@@ -22,7 +22,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         if self.program.tables.texts[text.index()].verbatim && args.is_empty() {
             words.append(&solid[start..end].into());
         } else {
-            words.append(&Words::quoted(&solid[start..end], self.program.key(text), args));
+            words.append(&Words::quoted(&solid[start..end], self.program.key(text), args.to_vec()));
         }
         words.append(&solid[end..].into());
 

@@ -23,7 +23,7 @@ pub(super) struct SavedOffer {
     /// The op's offset in the node.
     pub place: u32,
     fingerprint: u32,
-    args: EcoVec<Value>,
+    args: Vec<Value>,
     enabled: bool,
     /// Its number in the node's outline, where the save has that.
     pub step: Option<u32>,
@@ -38,7 +38,7 @@ impl SavedOffer {
             node: program.node_name(node).into(),
             place: offer.op.0 - program.entry(node).0,
             fingerprint: program.fingerprint(offer.op),
-            args: offer.args.clone(),
+            args: offer.args.to_vec(),
             enabled: offer.enabled,
             step: None,
             kept: offer
@@ -62,7 +62,7 @@ impl SavedOffer {
 
     /// The values that it shows.
     pub(super) fn args(&self) -> EcoVec<Value> {
-        self.args.clone()
+        self.args.as_slice().into()
     }
 
     /// This offer, as made by an op of today's story.

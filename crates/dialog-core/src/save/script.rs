@@ -51,10 +51,10 @@ pub(super) struct SavedScript {
 enum Waiting {
     #[default]
     Nothing,
-    Line(EcoVec<Value>),
+    Line(Vec<Value>),
     Options(Vec<SavedOffer>),
     Links,
-    Input(EcoVec<Value>, EcoVec<Value>),
+    Input(Vec<Value>, Vec<Value>),
 }
 
 impl SavedScript {
@@ -63,14 +63,14 @@ impl SavedScript {
         let waiting = match &cursor.status {
             Status::Ended => return Self::default(),
             Status::Ready | Status::Unfinished => Waiting::Nothing,
-            Status::Line(args) => Waiting::Line(args.clone()),
+            Status::Line(args) => Waiting::Line(args.to_vec()),
             Status::Options(offers) => {
                 menu = recorder.program.fingerprint(cursor.frame.at);
                 let of_others: usize = cursor.deferred().iter().map(|stack| stack.offers.len()).sum();
                 Waiting::Options(SavedOffer::all(recorder, offers.get(of_others..).unwrap_or_default()))
             }
             Status::Links => Waiting::Links,
-            Status::Input(prompt, default) => Waiting::Input(prompt.clone(), default.clone()),
+            Status::Input(prompt, default) => Waiting::Input(prompt.to_vec(), default.to_vec()),
         };
         let mut frames = Vec::with_capacity(cursor.callers.len() + 1);
         for caller in &cursor.callers {
@@ -125,10 +125,10 @@ impl SavedScript {
             (Waiting::Line(args), _)
                 if is_as_shown && value_count(&program, frame.at) == Some(args.len()) =>
             {
-                Status::Line(args.clone())
+                Status::Line(args.as_slice().into())
             }
             (Waiting::Input(prompt, default), Op::Input { .. }) if is_untouched => {
-                Status::Input(prompt.clone(), default.clone())
+                Status::Input(prompt.as_slice().into(), default.as_slice().into())
             }
             (Waiting::Options(saved), Op::Menu { .. })
                 if is_untouched || (is_as_shown && program.fingerprint(frame.at) == self.menu) =>

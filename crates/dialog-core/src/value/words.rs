@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use ecow::{EcoString, EcoVec};
+use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
 use super::Value;
@@ -35,7 +35,7 @@ pub(super) struct Stretch {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Quotation {
     pub key: EcoString,
-    pub args: EcoVec<Value>,
+    pub args: Vec<Value>,
     /// How many stand inside one another in it, itself included.
     depth: usize,
 }
@@ -47,7 +47,7 @@ impl Words {
     }
 
     /// What the text with this key reads as, given these values.
-    pub(crate) fn quoted(text: &str, key: &str, args: EcoVec<Value>) -> Self {
+    pub(crate) fn quoted(text: &str, key: &str, args: Vec<Value>) -> Self {
         let mut depth = 1;
         for arg in &args {
             let Value::Text(words) = arg else { continue };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dialog_core::names::NameKind;
-use ecow::{EcoString, EcoVec};
+use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
 use crate::command::{Mode, Place, StageCommand};
@@ -33,7 +33,7 @@ pub(crate) struct Actor {
     pub id: EcoString,
     pub on_stage: bool,
     /// Every look named so far, the latest last. The files decide which of them share a layer.
-    pub looks: EcoVec<EcoString>,
+    pub looks: Vec<EcoString>,
     pub place: Option<Place>,
     pub scale: Option<f32>,
 }

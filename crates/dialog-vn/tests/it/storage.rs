@@ -2,8 +2,9 @@
 
 use std::{fs, io, path::Path, process::Command, time::Duration};
 
-use dialog_core::save::StoredError;
-use dialog_vn::{FolderStorage, Playthrough, SaveError, Settings, Slot, Storage};
+use dialog_core::{Stored, save::StoredError};
+use dialog_vn::{FolderStorage, Playthrough, SaveError, SavedGame, Settings, Slot, Storage};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::support::*;
 
@@ -250,4 +251,29 @@ fn a_write_that_runs_out_of_room_leaves_the_earlier_save_and_no_litter() {
     saver_arguments(&mut command, folder.path());
     assert!(command.status().unwrap().success());
     assert_eq!((contents(folder.path()), hidden_files(folder.path())), (before, vec![]));
+}
+
+/// A forged save has a true checksum, so the length of each list in it is met before its items are.
+#[test]
+fn a_save_that_claims_a_huge_list_is_refused() {
+    const CHECKSUM: std::ops::Range<usize> = 6..14;
+    const SHORT_LIST: std::ops::RangeInclusive<u8> = 0x90..=0x9f;
+    const LONGEST_LIST: [u8; 5] = [0xdd, 0xff, 0xff, 0xff, 0xff];
+    let script = ":: Start\n<<show ann smile>>\n<<set $n to 1>>\nRound $n.\n-> Pay $n\n-> Leave\n";
+    let mut play = Playthrough::new(game(script));
+    play.start();
+    let at_line = play.capture().to_bytes().unwrap();
+    play.move_on();
+    let at_menu = play.capture().to_bytes().unwrap();
+
+    for save in [at_line, at_menu] {
+        let lists: Vec<_> = (CHECKSUM.end..save.len()).filter(|&at| SHORT_LIST.contains(&save[at])).collect();
+        assert!(lists.len() > 3);
+        for at in lists {
+            let mut forged = [&save[..at], &LONGEST_LIST].concat();
+            let checksum = xxh3_64_with_seed(&forged[CHECKSUM.end..], SavedGame::VERSION.into());
+            forged[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
+            assert!(matches!(SavedGame::from_bytes(&forged), Err(StoredError::Damaged(_))), "at byte {at}");
+        }
+    }
 }
