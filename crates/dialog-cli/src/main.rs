@@ -42,7 +42,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let result = match Command::parse_from(commands::build::arguments()) {
-        Command::Play(args) => commands::play::run(&args),
+        Command::Play(args) => commands::play::run(*args),
         Command::New(args) => commands::new::run(args),
         Command::Check(args) => commands::check::run(args),
         Command::Explore(args) => commands::explore::run(&args),

@@ -1,6 +1,6 @@
 //! Proves what it can after a search that could not play everything, by searching looser stories.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use dialog_core::{
     Event, Program, Runner,
@@ -10,8 +10,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     analysis::Analysis,
+    budget::Budget,
+    findings::Findings,
     loosen::Loosening,
-    search::{Budget, GapKind, Search},
+    search::{GapKind, Search},
     traps::{self, ReplayEnd},
 };
 
@@ -24,37 +26,37 @@ pub(super) struct Proof<'a, 'p> {
     program: &'p Arc<Program>,
     starts: &'a [NodeId],
     real: &'a Search<'p>,
-    /// By op: false if no play can reach it.
-    pub is_possible: Vec<bool>,
+    pub findings: Findings,
     /// Real states from which no ending can be reached.
     pub traps: Vec<ReplayEnd>,
 }
 
 impl<'a, 'p> Proof<'a, 'p> {
-    /// What the story's structure and the real search prove by themselves.
-    pub(super) fn new(program: &'p Arc<Program>, starts: &'a [NodeId], real: &'a Search<'p>) -> Self {
-        let flow = &real.analysis().flow;
-        let is_possible = if real.record.is_complete() {
-            flow.ops.iter().map(|&op| real.has_reached(op)).collect()
-        } else {
-            flow.reachable_from(program, program.init_nodes().iter().chain(starts).copied())
-        };
+    /// What the real search proves by itself, beside what was known.
+    pub(super) fn new(
+        program: &'p Arc<Program>,
+        starts: &'a [NodeId],
+        real: &'a Search<'p>,
+        mut findings: Findings,
+    ) -> Self {
+        if real.record.is_complete() {
+            findings.is_possible.fill(false);
+        }
         let entrances = traps::entrances(program, &real.record).into_iter();
         let traps = entrances.map(|state| traps::replay_to(program, real, state)).collect();
-        Self { program, starts, real, is_possible, traps }
+        Self { program, starts, real, findings, traps }
     }
 
     /// Leaves more to chance each time, until a search of the looser story is complete. `ran_out` says whether the
     /// real search spent its budget.
-    pub(super) fn extend(&mut self, mut ran_out: bool, budget: Budget, progress: &mut dyn FnMut()) {
+    pub(super) fn extend(&mut self, mut ran_out: bool, budget: Budget) {
         let real = self.real;
         let analysis = real.analysis();
         if real.record.is_complete() {
             return;
         }
         let may_be_trapped = real.record.never_leads_to(|state| state.is_exit);
-        let is_undecided = |&op: &OpId| self.is_possible[op.index()] && is_unreached(real, op);
-        if !may_be_trapped.contains(&true) && !analysis.flow.ops.iter().any(is_undecided) {
+        if !may_be_trapped.contains(&true) && !self.findings.has_undecided(self.program) {
             return;
         }
 
@@ -64,11 +66,10 @@ impl<'a, 'p> Proof<'a, 'p> {
         loosen_causes_of_gaps(&mut loosening, analysis, real, ran_out);
         for _ in 0..ATTEMPTS {
             if ran_out && last_tried.as_ref() == Some(&loosening) {
-                let barriers = analysis.flow.ops.iter().copied().filter(|&op| is_barrier(real, op));
+                let barriers = analysis.flow.ops.iter().copied().filter(|&op| self.is_barrier(op));
                 loosening.add_all_but(analysis, barriers);
             }
-            let Some(time_left) = budget.deadline.checked_duration_since(Instant::now()) else { return };
-            if last_tried.as_ref() == Some(&loosening) {
+            if budget.time_left().is_zero() || last_tried.as_ref() == Some(&loosening) {
                 return;
             }
             last_tried = Some(loosening.clone());
@@ -78,8 +79,8 @@ impl<'a, 'p> Proof<'a, 'p> {
             let mut loose = Search::new(&program, self.starts);
             // Its lines may be empty where the real ones are not.
             loose.quits_anywhere = true;
-            let half = Budget { deadline: budget.deadline - time_left / 2, ..budget };
-            ran_out = loose.run(half, &mut |_| progress()).is_some();
+            let half = budget.for_at_most(budget.time_left() / 2);
+            ran_out = loose.run(half, &mut |_| true).is_some();
             let is_complete = loose.record.is_complete();
             if is_complete {
                 self.rule_out_unreached(&loose, &differs);
@@ -92,13 +93,24 @@ impl<'a, 'p> Proof<'a, 'p> {
         }
     }
 
+    /// Whether play got as far as an op, but something that it guards is undecided.
+    fn is_barrier(&self, op: OpId) -> bool {
+        let Findings { has_run, is_possible, .. } = &self.findings;
+        let is_closed = |way: OpId| !has_run[way.index()] && is_possible[way.index()];
+        let has_closed_way =
+            matches!(self.program.op(op), Op::Unless { .. }) && self.program.successors(op).any(is_closed);
+        has_run[op.index()] && (has_closed_way || self.findings.is_undecided(self.program, op))
+    }
+
     /// Takes what a complete search of a looser story did not reach. `differs` says where that is not the real one.
     fn rule_out_unreached(&mut self, loose: &Search, differs: &[bool]) {
         let analysis = loose.analysis();
         for &op in &analysis.flow.ops {
             // A line that came out empty with made-up values may show with the real ones.
-            let may_show = differs[op.index()] && analysis.program.may_be_empty(op) && loose.has_run(op);
-            self.is_possible[op.index()] &= loose.has_reached(op) || may_show || self.real.has_reached(op);
+            let may_show = differs[op.index()] && analysis.program.may_be_empty(op);
+            let needs_only_to_run = may_show || !analysis.program.is_seen(op);
+            self.findings.is_possible[op.index()] &=
+                loose.has_reached(op) || (needs_only_to_run && loose.has_run(op));
         }
     }
 
@@ -131,7 +143,7 @@ impl<'a, 'p> Proof<'a, 'p> {
             }
             let count = tested.entry(position.op).or_default();
             *count += 1;
-            if *count > MOST_TESTED || (candidates.len() >= MOST_TESTED && Instant::now() > budget.deadline) {
+            if *count > MOST_TESTED || (candidates.len() >= MOST_TESTED && budget.time_left().is_zero()) {
                 continue;
             }
             let end = traps::replay_to(program, self.real, state);
@@ -153,7 +165,7 @@ impl<'a, 'p> Proof<'a, 'p> {
             return;
         }
 
-        loose.run(budget, &mut |_| {});
+        loose.run(budget, &mut |_| true);
         let is_trapped = loose.record.trapped();
         let mut reported = HashSet::default();
         for end in &self.traps {
@@ -204,16 +216,4 @@ fn loosen_causes_of_gaps(loosening: &mut Loosening, analysis: &Analysis, search:
             GapKind::Unknown => {}
         }
     }
-}
-
-fn is_unreached(search: &Search, op: OpId) -> bool {
-    search.analysis().program.is_seen(op) && !search.has_reached(op)
-}
-
-/// Whether play got as far as an op, but something that it guards was never reached.
-fn is_barrier(search: &Search, op: OpId) -> bool {
-    let program = search.analysis().program;
-    let has_closed_way =
-        matches!(program.op(op), Op::Unless { .. }) && program.successors(op).any(|it| !search.has_run(it));
-    search.has_run(op) && (has_closed_way || is_unreached(search, op))
 }

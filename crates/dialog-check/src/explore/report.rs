@@ -13,9 +13,11 @@ use super::route::Route;
 pub struct Report {
     /// How many different states were found.
     pub states: usize,
+    /// How many whole playthroughs were played beside those. A complete report counts none.
+    pub playthroughs: usize,
     /// Why some plays were left untried. With none, the report is [complete](Self::is_complete).
     pub gaps: Vec<Gap>,
-    /// Each node in which the story can end, in the order of the scripts.
+    /// Each place at which the story can end, in the order of the scripts.
     pub endings: Vec<Ending>,
     /// Each line and option that no play reached, in the order of the scripts.
     pub unreached: Vec<Unreached>,
@@ -37,9 +39,10 @@ impl Report {
         self.gaps.is_empty()
     }
 
-    /// Whether there is an error, a trap, or a line or option that is proven out of reach.
+    /// Whether there is an error, a trap, a line or option that is proven out of reach, or no ending.
     pub fn has_faults(&self) -> bool {
-        !self.errors.is_empty() || !self.traps.is_empty() || self.unreached.iter().any(|it| it.is_proven)
+        let has_unreachable = self.unreached.iter().any(|it| it.is_proven);
+        self.endings.is_empty() || !self.errors.is_empty() || !self.traps.is_empty() || has_unreachable
     }
 }
 
@@ -53,6 +56,9 @@ pub enum Gap {
     /// The memory ran out.
     #[error("the memory ran out")]
     Memory,
+    /// The search was given up, since it kept finding more states than it played on from.
+    #[error("there are too many routes to play them all")]
+    TooMany,
     /// The host or the player's typing decides something here.
     #[error("{0}: the game or the player's typing decides this, so only samples were tried")]
     Unknown(Place),
@@ -73,11 +79,14 @@ pub enum Gap {
     EndlessUnnamed,
 }
 
-/// A node in which the story ends.
+/// A place at which the story ends: an `end`, or the end of a node.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Ending {
-    /// Its name.
+    /// The name of its node.
     pub node: String,
+    /// Where it is written. The end of a node stands at the node's name.
+    pub place: Place,
     /// A way there.
     pub route: Route,
 }
@@ -135,6 +144,14 @@ pub struct Progress {
     pub states: usize,
     /// How many lines and options have been reached.
     pub reached: usize,
-    /// Whether play is over, and proofs are being sought for what it left undecided.
+    /// How many have been neither reached nor proven out of reach.
+    pub undecided: usize,
+    /// How many whole playthroughs have been played.
+    pub playthroughs: usize,
+    /// How many endings have been found.
+    pub endings: usize,
+    /// How many run-time errors have been.
+    pub errors: usize,
+    /// Whether the search of states is over, and proofs are being sought for what it left undecided.
     pub is_proving: bool,
 }

@@ -1,6 +1,9 @@
 //! The answers that take play to one place.
 
-use dialog_core::{Value, value::PlainValue};
+use dialog_core::{Host, RunError, Runner, Value, value::PlainValue};
+
+/// The seed of every game. The explorer decides each draw itself.
+pub(super) const SEED: u64 = 0;
 
 /// One answer. The rare kinds are boxed, since a search keeps millions.
 #[derive(Clone)]
@@ -68,7 +71,37 @@ impl Route {
         arguments
     }
 
-    pub(super) fn push(&mut self, step: Step) {
+    pub(super) fn of<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Self {
+        let mut route = Self::default();
+        for step in steps {
+            route.push(step.clone());
+        }
+        route
+    }
+
+    /// How many answers it has.
+    pub(super) fn len(&self) -> usize {
+        self.variables.len() + self.choices.len() + self.rolls.len() + self.inputs.len() + self.returns.len()
+    }
+
+    /// Begins as `dlg play` does. The runner refuses none of this, since each value is of its variable's type.
+    pub(super) fn begin(&self, runner: &mut Runner, host: &mut impl Host) -> Result<(), RunError> {
+        let set_variables = |runner: &mut Runner| {
+            for (name, value) in &self.variables {
+                runner.set_variable(name, value.clone()).ok();
+            }
+        };
+        set_variables(runner);
+        runner.initialise(SEED, host)?;
+        set_variables(runner);
+        match &self.start {
+            Some(node) => _ = runner.start(node),
+            None => runner.start_story(),
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, step: Step) {
         match step {
             Step::Start(node) => self.start = Some(*node),
             Step::Choose(option) => self.choices.push(option),

@@ -17,6 +17,14 @@ pub(super) struct Starts {
     repeated: Vec<NodeId>,
 }
 
+/// What no search tries: play after an earlier conversation, and calls from the game.
+pub(super) struct Untried {
+    /// Whether the op may be reached in such a way.
+    pub by_op: Vec<bool>,
+    /// The first op at which an earlier conversation can make a difference.
+    pub carries_over: Option<OpId>,
+}
+
 impl Starts {
     pub(super) fn only(node: NodeId) -> Self {
         Self { nodes: vec![node], repeated: Vec::new() }
@@ -43,14 +51,12 @@ impl Starts {
         Self { nodes: program.start().into_iter().chain(others).collect(), repeated }
     }
 
-    /// By op: whether it may be reached in a way that no search tries, which is after an earlier conversation or by a
-    /// call from the game. With that comes the first op at which an earlier conversation can make a difference.
-    pub(super) fn untried(&self, analysis: &Analysis) -> (Vec<bool>, Option<OpId>) {
+    pub(super) fn untried(&self, analysis: &Analysis) -> Untried {
         let (program, flow) = (analysis.program, &analysis.flow);
         let untried_nodes = self.repeated.iter().copied().filter(|node| !self.nodes.contains(node));
         let mut untried = flow.reachable_from(program, untried_nodes);
         if self.repeated.is_empty() {
-            return (untried, None);
+            return Untried { by_op: untried, carries_over: None };
         }
         let of_repeated = flow.reachable_from(program, self.repeated.iter().copied());
         let of_start = flow.reachable_from(program, program.start());
@@ -64,7 +70,7 @@ impl Starts {
                 *is_untried |= is_later;
             }
         }
-        (untried, first)
+        Untried { by_op: untried, carries_over: first }
     }
 }
 

@@ -10,8 +10,9 @@ use dialog_core::{
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    route::Route,
-    search::{Record, SEED, Search, StateId, plain, scattered},
+    route::{Route, SEED},
+    samples::plain,
+    search::{Record, Search, StateId, scattered},
 };
 use crate::digraph::Digraph;
 
@@ -84,7 +85,7 @@ pub(super) enum ReplayEnd {
 
 /// Follows the route to a state, and plays on until a replay could stop.
 pub(super) fn replay_to(program: &Arc<Program>, search: &Search, state: StateId) -> ReplayEnd {
-    let given = search.record.route(state);
+    let given = search.record.route(state, &[]);
     let target = search.record.states[state.index()].position.unwrap_or_default();
     let mut host = ReplayHost {
         functions: &search.analysis().functions,
@@ -93,10 +94,10 @@ pub(super) fn replay_to(program: &Arc<Program>, search: &Search, state: StateId)
         rolls_given: 0,
         returns_given: 0,
     };
-    let mut runner = match new_game(program, &given, &mut host) {
-        Ok(runner) => runner,
-        Err(error) => return ReplayEnd::Failed(error, host.route),
-    };
+    let mut runner = Runner::idle(program.clone());
+    if let Err(error) = given.begin(&mut runner, &mut host) {
+        return ReplayEnd::Failed(error, host.route);
+    }
 
     let mut picks = given.choices.iter();
     let mut inputs = given.inputs.iter();
@@ -156,24 +157,6 @@ pub(super) fn replay_to(program: &Arc<Program>, search: &Search, state: StateId)
         route.seed = Some(SEED);
     }
     ReplayEnd::Stopped(Box::new(runner), host.op, route)
-}
-
-/// Begins as `dlg play` does. The runner refuses none of this, since it took it all when the route was found.
-fn new_game(program: &Arc<Program>, route: &Route, host: &mut ReplayHost) -> Result<Runner, RunError> {
-    let set_variables = |runner: &mut Runner| {
-        for (name, value) in &route.variables {
-            runner.set_variable(name, value.clone()).ok();
-        }
-    };
-    let mut runner = Runner::idle(program.clone());
-    set_variables(&mut runner);
-    runner.initialise(SEED, host)?;
-    set_variables(&mut runner);
-    match &route.start {
-        Some(node) => _ = runner.start(node),
-        None => runner.start_story(),
-    }
-    Ok(runner)
 }
 
 /// Gives a route's rolls and host answers, and makes up and notes any further ones.

@@ -14,6 +14,7 @@ pub(crate) mod outline;
 mod place;
 mod renames;
 mod rewrite;
+mod showing;
 pub(crate) mod sketch;
 pub(crate) mod tables;
 

@@ -1,9 +1,16 @@
-//! Lets the game enter a node with arguments, and call a script's function for its value.
+//! Lets the game enter a node with arguments, and ask for the value of a script's function or of one instruction.
 
 use std::collections::VecDeque;
 
-use super::{Event, Refusal, RunError, Runner, check_value};
-use crate::{program::NodeId, story::Node, value::Value};
+use super::{
+    Event, Fault, Refusal, RunError, Runner, check_value,
+    step::{Machine, Work},
+};
+use crate::{
+    program::{Instr, NodeId},
+    story::Node,
+    value::Value,
+};
 
 /// What a script's function came to.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +64,25 @@ impl Runner {
         Ok(Evaluation { value, lines: lines? })
     }
 
+    /// What an instruction of this program would make of these operands now, for tools that reason about a story. It
+    /// changes nothing, and calls none of the game's functions.
+    pub fn compute(&self, instr: Instr, operands: Vec<Value>) -> Result<Value, Fault> {
+        let mut work = Work::default();
+        work.stack = operands;
+        let mut copy = Machine {
+            program: &self.program,
+            state: &mut self.state.clone(),
+            persistent: &mut self.persistent.clone(),
+            held: None,
+            work: &mut work,
+            functions: &self.functions,
+            is_looking_ahead: true,
+            host: &mut (),
+        };
+        copy.run_instrs(&[instr])?;
+        Ok(copy.pop())
+    }
+
     fn lines_to_end(
         &mut self,
         commands: &mut VecDeque<(crate::program::CommandId, Vec<Value>)>,
@@ -74,7 +100,7 @@ impl Runner {
             }
             // Nobody answers these lines, so a loop around one would never end.
             if lines.len() > crate::limits::COLLECTION_SIZE {
-                return Err(self.error(super::Fault::CollectionTooLarge).into());
+                return Err(self.error(Fault::CollectionTooLarge).into());
             }
         }
     }

@@ -39,10 +39,16 @@ impl<H: Host + ?Sized> Machine<'_, H> {
     }
 
     /// Runs code, which leaves its results as all that is on the stack.
+    #[inline]
     pub(super) fn run(&mut self, code: Code) -> Result<(), Fault> {
-        let program = self.program;
-        let mut instrs = program.tables.code[code.index()..].iter();
         self.work.stack.clear();
+        self.run_instrs(&self.program.tables.code[code.index()..])
+    }
+
+    /// Runs instructions on what the stack holds, up to any `Done`.
+    pub(super) fn run_instrs(&mut self, instrs: &[Instr]) -> Result<(), Fault> {
+        let program = self.program;
+        let mut instrs = instrs.iter();
         while let Some(instr) = instrs.next() {
             let value = match *instr {
                 Instr::Bool(value) => Value::Bool(value),

@@ -299,8 +299,7 @@ impl<'p, 's> Reader<'p, 's> {
     }
 
     fn divide_by(&mut self, divisor: Term<'p>) {
-        let may_be_zero = divisor.bounds.least <= 0.0 && divisor.bounds.most >= 0.0;
-        if !may_be_zero {
+        if !divisor.bounds.has(0.0) {
             return;
         }
         let first_added = self.failure_reads.len();

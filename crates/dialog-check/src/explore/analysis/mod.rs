@@ -33,14 +33,14 @@ use std::collections::BTreeMap;
 
 use dialog_core::{
     Program, Type,
-    program::{OpId, Scope},
+    program::{Instr, OpId, Scope, VariableId},
 };
 
 pub(super) use self::{
     effects::numbers,
     slots::{Slot, SlotKind},
     trie::Needs,
-    window::Window,
+    window::{Bounds, FAR, Window},
 };
 use self::{
     effects::{Effects, Written},
@@ -48,7 +48,6 @@ use self::{
     flow::OpFlow,
     slots::SlotTable,
     trie::Trie,
-    window::Bounds,
 };
 use crate::digraph::Digraph;
 
@@ -64,6 +63,8 @@ pub(super) struct Analysis<'p> {
     pub slots: SlotTable<'p>,
     pub effects: Effects,
     pub trie: Trie,
+    /// The host's variables that make a difference.
+    pub hosted: Vec<VariableId>,
     /// By vertex of the flow: what is needed from there until its node returns. Callers add their own needs.
     needs: Vec<Needs>,
     /// By slot: a window that is wide enough at every op.
@@ -99,6 +100,7 @@ impl<'p> Analysis<'p> {
             trie: Trie::new(slots.len()),
             needs: vec![Needs::default(); flow.graph.len()],
             overall: vec![Window::NONE; slots.len()],
+            hosted: Vec::new(),
             shifts_in_calls: Vec::new(),
             is_kept: kept_variables(program),
             outside_reads: vec![OutsideReads::NONE; flow.ops.len()],
@@ -110,6 +112,9 @@ impl<'p> Analysis<'p> {
         this.find_overall();
         this.find_needs();
         this.find_outside_reads();
+        let matters = |id| !this.overall(Slot::variable(id)).is_none();
+        this.hosted =
+            program.variables().filter(|it| it.is_hosted && matters(it.id)).map(|it| it.id).collect();
         this
     }
 
@@ -123,6 +128,41 @@ impl<'p> Analysis<'p> {
 
     pub(super) fn overall(&self, slot: Slot) -> Window {
         self.overall[slot.index()]
+    }
+
+    /// Which of a slot's values make a difference from an op on, whatever has called its node.
+    pub(super) fn window_at(&self, op: OpId, slot: Slot) -> Window {
+        if self.flow.is_called[op.index()] || self.is_lasting(slot) {
+            return self.overall(slot);
+        }
+        self.trie.get(self.needs(op), slot)
+    }
+
+    /// The slots that an op may change. For an offer, that is the mark which its pick sets.
+    pub(super) fn changed_by(&self, op: OpId) -> impl Iterator<Item = Slot> {
+        let entered = self.program.targets(op).chain(self.program.op(op).operands().counted);
+        let counts =
+            entered.map(SlotKind::Visits).chain([SlotKind::Mark(op)]).filter_map(|it| self.slots.find(it));
+        counts.chain(self.effects.written_by(op)).chain(self.received_by(op))
+    }
+
+    /// The variables that carry a value to an op, which leaves them blank.
+    pub(super) fn received_by(&self, op: OpId) -> impl Iterator<Item = Slot> {
+        self.program
+            .instrs(op)
+            .filter_map(|instr| if let Instr::Received(id) = instr { Some(Slot::variable(id)) } else { None })
+    }
+
+    /// Whether an op calls a function that the game need not have.
+    pub(super) fn may_lack_function(&self, op: OpId, function: &str) -> bool {
+        let program = self.program;
+        program.instrs(op).any(
+            |it| matches!(it, Instr::Host { name, is_optional: true, .. } if program.name(name) == function),
+        )
+    }
+
+    pub(super) fn is_local(&self, slot: Slot) -> bool {
+        matches!(self.slots.kind(slot), SlotKind::Variable(id) if matches!(self.program.variable_info(id).scope, Scope::Local(_)))
     }
 
     /// Whether a slot is taken to be needed everywhere. Persistent variables outlast the story, and the locals

@@ -1,7 +1,7 @@
 //! Numbers everything that a story can remember, so that one analysis serves variables, items and counts alike.
 
 use dialog_core::{
-    Program,
+    Program, Runner, Value,
     program::{NodeId, OpId, VariableId},
 };
 use foldhash::HashMap;
@@ -43,6 +43,21 @@ pub(crate) enum SlotKind<'p> {
     Item(&'p str),
     Visits(NodeId),
     Mark(OpId),
+}
+
+impl SlotKind<'_> {
+    /// What it holds now, if it is stored.
+    pub(crate) fn value_in(self, runner: &Runner) -> Option<Value> {
+        let state = runner.state();
+        Some(match self {
+            Self::Draw | Self::Outside => return None,
+            Self::Inventory => format!("{:?}", state.items().collect::<Vec<_>>()).into(),
+            Self::Variable(id) => runner.value_of(id),
+            Self::Item(name) => runner.item_count(name).into(),
+            Self::Visits(node) => state.visits(node).into(),
+            Self::Mark(op) => state.mark(op).into(),
+        })
+    }
 }
 
 pub(crate) struct SlotTable<'p> {

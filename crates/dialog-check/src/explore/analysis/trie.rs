@@ -130,11 +130,6 @@ impl Trie {
         let len = |&id: &u32| if level == 0 { id.min(1) } else { self.branches.get(id).len };
         self.branches.id(Branch { children, len: children.iter().map(len).sum() })
     }
-
-    /// About how much memory it takes.
-    pub(crate) fn bytes(&self) -> usize {
-        self.branches.values.len() * 96 + self.joins.len() * 32
-    }
 }
 
 fn digit(slot: Slot, level: u32) -> usize {

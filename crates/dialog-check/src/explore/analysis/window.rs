@@ -6,7 +6,7 @@
 use dialog_core::{number, story::Operator};
 
 /// Bounds past this are taken as infinite, so that those within it are exact as floats.
-pub(super) const FAR: f64 = 1e15;
+pub(crate) const FAR: f64 = 1e15;
 
 /// The least and the most that a number can be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +48,25 @@ impl Bounds {
     /// The narrowest that hold both.
     pub(crate) fn hull(self, other: Self) -> Self {
         Self { least: self.least.min(other.least), most: self.most.max(other.most) }
+    }
+
+    /// Those that are in both. If there are none, the least is above the most.
+    pub(crate) fn within(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+
+    /// The bounds of the smaller of two numbers.
+    pub(crate) fn min(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.min(other.most) }
+    }
+
+    /// The bounds of the larger.
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.max(other.most) }
+    }
+
+    pub(crate) fn has(self, number: f64) -> bool {
+        self.least <= number && number <= self.most
     }
 
     /// Widened to whole numbers, which rounding can reach but never cross.

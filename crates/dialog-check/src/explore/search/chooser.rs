@@ -6,15 +6,16 @@
 
 use dialog_core::{
     Host, Type, Value,
-    program::{Instr, OpId, Scope},
+    program::{OpId, Scope},
 };
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    record::GapKind,
+use super::record::GapKind;
+use crate::explore::{
+    analysis::Analysis,
+    route::Step,
     samples::{Receiver, Samples, plain},
 };
-use crate::explore::{analysis::Analysis, route::Step};
 
 /// The most outcomes of one draw that are all tried.
 const OUTCOMES: i64 = 4096;
@@ -130,10 +131,8 @@ impl<'p> Chooser<'p> {
 
 impl Host for Chooser<'_> {
     fn call(&mut self, function: &str, _: &[Value]) -> Option<Result<Value, String>> {
-        let program = self.analysis.program;
-        let is_optional = |instr| matches!(instr, Instr::Host { name, is_optional: true, .. } if program.name(name) == function);
         // First, play goes as it does in a game that leaves the function to the script.
-        if program.instrs(self.op).any(is_optional) && self.fork(2) == 0 {
+        if self.analysis.may_lack_function(self.op, function) && self.fork(2) == 0 {
             return None;
         }
         let value = self.unknown(*self.analysis.functions.get(function)?);

@@ -6,8 +6,6 @@ use dialog_core::Runner;
 
 use super::{key::Digest, record::StateId};
 
-/// What the allocator and the queue add to the size of each state.
-const OVERHEAD: usize = 64;
 /// So many states at one op are played breadth first, which gives the shortest routes.
 const FIRST_ROUND: u32 = 16;
 
@@ -19,7 +17,6 @@ pub(super) struct Pending {
     pub is_new_game: bool,
     /// Whether no new game has yet been begun with its persistent variables.
     pub has_new_persistent: bool,
-    pub bytes: usize,
 }
 
 /// Each round takes twice as many states from each op as the one before. So when there are too many states to
@@ -28,29 +25,24 @@ pub(super) struct Frontier {
     rounds: Vec<VecDeque<Box<Pending>>>,
     /// By place: how many states have arrived there.
     arrivals: Vec<u32>,
-    pub bytes: usize,
 }
 
 impl Frontier {
     pub(super) fn new(places: usize) -> Self {
-        Self {
-            rounds: (0..u32::BITS).map(|_| VecDeque::new()).collect(),
-            arrivals: vec![0; places],
-            bytes: 0,
-        }
+        Self { rounds: (0..u32::BITS).map(|_| VecDeque::new()).collect(), arrivals: vec![0; places] }
     }
 
-    pub(super) fn push(&mut self, place: usize, mut pending: Pending) {
-        pending.bytes += size_of::<Pending>() + OVERHEAD;
-        self.bytes += pending.bytes;
+    pub(super) fn len(&self) -> usize {
+        self.rounds.iter().map(VecDeque::len).sum()
+    }
+
+    pub(super) fn push(&mut self, place: usize, pending: Pending) {
         let round = (self.arrivals[place] / FIRST_ROUND + 1).ilog2();
         self.rounds[round as usize].push_back(Box::new(pending));
         self.arrivals[place] += 1;
     }
 
     pub(super) fn pop(&mut self) -> Option<Box<Pending>> {
-        let pending = self.rounds.iter_mut().find(|round| !round.is_empty())?.pop_front()?;
-        self.bytes -= pending.bytes;
-        Some(pending)
+        self.rounds.iter_mut().find(|round| !round.is_empty())?.pop_front()
     }
 }

@@ -13,8 +13,10 @@ use dialog_core::{
 };
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::values::{bytes_of, hash, magnitude};
-use crate::explore::analysis::{Analysis, Needs, Slot, SlotKind, Window};
+use crate::explore::{
+    analysis::{Analysis, Needs, Slot, SlotKind, Window},
+    values::{hash, magnitude},
+};
 
 /// Two halves, since a `u128` would pad each entry of a table by a third.
 pub(super) type Key = [u64; 2];
@@ -54,8 +56,6 @@ enum Tag {
 #[derive(Default)]
 pub(super) struct Hasher {
     pub seen_values: Vec<SeenValue>,
-    /// About how many bytes the latest state does not share with its parent.
-    pub own_bytes: usize,
     changed: Vec<Slot>,
     position: Vec<u8>,
 }
@@ -78,7 +78,6 @@ impl Hasher {
         if analysis.trie.len(needs) < analysis.trie.len(digest.needs) / 2 {
             *digest = Digest::of_persistent(digest.persistent);
         }
-        self.own_bytes = 0;
         // First for the values that changed, in the parent's windows, and then for the windows that changed.
         if let Some(parent) = parent {
             self.find_changes(analysis, runner, parent);
@@ -112,19 +111,14 @@ impl Hasher {
     }
 
     fn find_changes(&mut self, analysis: &Analysis, runner: &Runner, parent: &Runner) {
-        // What the runner copies for a change and what that keeps alive of earlier states, as measured.
-        const VARIABLE: usize = 1400;
-        const COUNT: usize = 300;
-        const ENTRY: usize = 48;
         self.changed.clear();
         runner.state().changes_since(parent.state(), |change| {
-            let (kind, bytes) = match change {
-                Change::Variable(id) => (SlotKind::Variable(id), VARIABLE + bytes_of(&runner.value_of(id))),
-                Change::Item(name) => (SlotKind::Item(name), COUNT + ENTRY * runner.state().items().count()),
-                Change::Visits(node) => (SlotKind::Visits(node), COUNT),
-                Change::Mark(op) => (SlotKind::Mark(op), 2 * COUNT),
+            let kind = match change {
+                Change::Variable(id) => SlotKind::Variable(id),
+                Change::Item(name) => SlotKind::Item(name),
+                Change::Visits(node) => SlotKind::Visits(node),
+                Change::Mark(op) => SlotKind::Mark(op),
             };
-            self.own_bytes += bytes;
             self.changed.extend(analysis.slots.find(kind));
         });
         // Pooled items are reported one after another.
@@ -162,7 +156,6 @@ impl Hasher {
         if runner.state().is_inside_line() {
             self.write_held_line(runner);
         }
-        self.own_bytes += self.position.len() * 8;
     }
 
     fn write_frame(&mut self, analysis: &Analysis, frame: &Frame) {
@@ -193,7 +186,6 @@ impl Hasher {
                 self.position.push(Tag::Local as u8);
                 self.position.extend(hash.to_le_bytes());
             }
-            self.own_bytes += size_of_val(value) + bytes_of(value);
         }
     }
 
@@ -273,15 +265,8 @@ fn term(analysis: &Analysis, runner: &Runner, slot: Slot, window: Window) -> u12
 
 /// A slot's value, unless it is a local or persistent variable, which are hashed apart.
 fn shared_value(analysis: &Analysis, runner: &Runner, slot: Slot) -> Option<Value> {
-    let state = runner.state();
-    Some(match analysis.slots.kind(slot) {
-        SlotKind::Variable(id) if analysis.program.variable_info(id).scope == Scope::Story => {
-            runner.value_of(id)
-        }
-        SlotKind::Variable(_) | SlotKind::Draw | SlotKind::Outside => return None,
-        SlotKind::Inventory => format!("{:?}", state.items().collect::<Vec<_>>()).into(),
-        SlotKind::Item(name) => runner.item_count(name).into(),
-        SlotKind::Visits(node) => state.visits(node).into(),
-        SlotKind::Mark(op) => state.mark(op).into(),
-    })
+    match analysis.slots.kind(slot) {
+        SlotKind::Variable(id) if analysis.program.variable_info(id).scope != Scope::Story => None,
+        kind => kind.value_in(runner),
+    }
 }

@@ -6,15 +6,13 @@ mod chooser;
 mod frontier;
 mod key;
 mod record;
-mod samples;
 mod value_counts;
-mod values;
 
-use std::{collections::hash_map::Entry, sync::Arc, time::Instant};
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use dialog_core::{
     Event, Host, Program, RunError, Runner, Type,
-    program::{NodeId, OpId, VariableId},
+    program::{NodeId, OpId},
     run::Fault,
 };
 use foldhash::HashMap;
@@ -24,24 +22,21 @@ use self::{
     frontier::{Frontier, Pending},
     key::{Digest, Hasher, Key, halves},
     record::Position,
-    samples::Receiver,
     value_counts::ValueCounts,
 };
 pub(super) use self::{
     chooser::scattered,
     record::{GapKind, Record, StateId},
-    samples::plain,
 };
 use super::{
     analysis::{Analysis, Slot},
+    budget::Budget,
+    findings::{Findings, Suspect},
     report::Gap,
-    route::Step,
+    route::{SEED, Step},
+    samples::Receiver,
 };
 
-/// The seed of every game. The search decides each draw itself.
-pub(super) const SEED: u64 = 0;
-/// About what the state of a new game takes.
-const NEW_GAME_BYTES: usize = 2048;
 /// After so many steps with no fork, a jump backwards makes a state, so that a loop of lines meets itself.
 const LOOP_STEPS: usize = 32;
 /// After so many, one op in [`MEETING_POINTS`] does, so that routes which join do not each play a long scene.
@@ -49,12 +44,6 @@ const SCENE_STEPS: usize = 256;
 const MEETING_POINTS: usize = 64;
 /// The most ways on from one state, for each of its options.
 const WAYS: usize = 1 << 16;
-
-#[derive(Clone, Copy)]
-pub(super) struct Budget {
-    pub deadline: Instant,
-    pub bytes: usize,
-}
 
 /// What one step of the runner comes to. A player can quit after any that is not `Nothing`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,8 +67,6 @@ pub(super) struct Search<'p> {
     known: HashMap<Key, StateId>,
     frontier: Frontier,
     starts: Vec<NodeId>,
-    /// The host's variables that make a difference.
-    hosted: Vec<VariableId>,
     /// Whether a player may quit between any two ops, and not only while something is shown.
     pub quits_anywhere: bool,
 }
@@ -87,9 +74,6 @@ pub(super) struct Search<'p> {
 impl<'p> Search<'p> {
     pub(super) fn new(program: &'p Arc<Program>, starts: &[NodeId]) -> Self {
         let analysis = Analysis::new(program);
-        let matters = |id| !analysis.overall(Slot::variable(id)).is_none();
-        let hosted =
-            program.variables().filter(|it| it.is_hosted && matters(it.id)).map(|it| it.id).collect();
         let mut this = Self {
             record: Record::new(program),
             value_counts: ValueCounts::new(&analysis),
@@ -98,7 +82,6 @@ impl<'p> Search<'p> {
             known: HashMap::default(),
             frontier: Frontier::new(program.ops().len() + 1),
             starts: starts.to_vec(),
-            hosted,
             quits_anywhere: false,
         };
         if !starts.is_empty() {
@@ -117,27 +100,43 @@ impl<'p> Search<'p> {
 
     /// Whether play shows a line, or an option that can be picked. A line that `StoryInit` passes over counts too.
     pub(super) fn has_reached(&self, op: OpId) -> bool {
-        self.record.is_shown[op.index()] || self.chooser.has_run_silently[op.index()]
+        self.record.findings.is_shown[op.index()] || self.chooser.has_run_silently[op.index()]
     }
 
-    /// Plays until no state is left or the budget is spent, and then says which part of it.
-    pub(super) fn run(&mut self, budget: Budget, progress: &mut dyn FnMut(&Record)) -> Option<Gap> {
+    /// All that it has reached.
+    pub(super) fn findings(&self) -> Findings {
+        let mut findings = self.record.findings.clone();
+        findings.has_run.clone_from(&self.chooser.has_run);
+        for (is_shown, has_run_silently) in findings.is_shown.iter_mut().zip(&self.chooser.has_run_silently) {
+            *is_shown |= has_run_silently;
+        }
+        findings
+    }
+
+    /// Whether a large share of its states have yet to be played on from, so that there is no end in sight.
+    pub(super) fn is_spreading(&self) -> bool {
+        self.frontier.len() > self.record.states.len() / 4
+    }
+
+    /// Plays until no state is left, the budget is spent or `goes_on` says no. In the last two cases it says why.
+    pub(super) fn run(&mut self, mut budget: Budget, goes_on: &mut dyn FnMut(&Self) -> bool) -> Option<Gap> {
+        budget.states = budget.states.saturating_add(self.record.states.len());
         for count in 0_usize.. {
-            if count % 64 == 0 {
-                progress(&self.record);
+            if count % 64 == 0 && !goes_on(self) {
+                return Some(Gap::TooMany);
             }
             let Some(pending) = self.frontier.pop() else { break };
-            if let Some(gap) = self.expand(&pending, budget) {
+            if let Some(gap) = self.expand(&pending, &mut budget) {
                 return Some(gap);
             }
         }
         None
     }
 
-    /// Frees all that only playing on needs.
+    /// Drops the states that are waiting, and all that only playing on from them needs.
     pub(super) fn stop(&mut self) {
         self.known = HashMap::default();
-        self.frontier = Frontier::new(0);
+        self.frontier = Frontier::new(self.chooser.has_run.len() + 1);
     }
 
     /// Adds a state that was reached some other way.
@@ -147,7 +146,16 @@ impl<'p> Search<'p> {
         self.add_state(None, runner, digest, false)
     }
 
-    fn expand(&mut self, from: &Pending, budget: Budget) -> Option<Gap> {
+    /// Searches on from a state that lies deeper than this search got.
+    pub(super) fn search_from(&mut self, suspect: Suspect, budget: Budget) {
+        self.chooser.steps = suspect.steps;
+        self.add_root(suspect.runner);
+        self.chooser.steps.clear();
+        self.run(budget, &mut |_| true);
+        self.stop();
+    }
+
+    fn expand(&mut self, from: &Pending, budget: &mut Budget) -> Option<Gap> {
         let mut options = Vec::new();
         if let Some(Event::Menu(menu)) = from.runner.current().filter(|_| !from.is_new_game) {
             options.extend(menu.options().enumerate().filter(|(_, it)| it.enabled).map(|(index, _)| index));
@@ -166,7 +174,7 @@ impl<'p> Search<'p> {
                 ) {
                     self.chooser.add_gap(GapKind::Limit);
                 }
-                self.record.add_error(from.id, &self.chooser.steps, error);
+                self.record.add_error(from.id, &self.chooser.steps, &error);
             }
             spent = self.spent(budget);
             if way >= WAYS.saturating_mul(options.len().max(1)) {
@@ -186,19 +194,15 @@ impl<'p> Search<'p> {
         spent
     }
 
-    fn spent(&self, budget: Budget) -> Option<Gap> {
-        // A table that grows holds its old self and one twice as large.
-        let known = self.known.len() * size_of::<(Key, StateId)>() * 3;
-        let bytes = known
-            + self.frontier.bytes
-            + self.record.bytes()
-            + self.value_counts.bytes()
-            + self.analysis().trie.bytes();
-        if bytes > budget.bytes {
-            Some(Gap::Memory)
-        } else {
-            (Instant::now() > budget.deadline).then_some(Gap::Time)
+    fn spent(&self, budget: &mut Budget) -> Option<Gap> {
+        if self.record.states.len() > budget.states {
+            return Some(Gap::TooMany);
         }
+        // A table that is nearly full is about to be copied into one twice as large.
+        let is_nearly_full = self.known.len() > self.known.capacity() / 16 * 15;
+        let new_table =
+            if is_nearly_full { self.known.capacity() * size_of::<(Key, StateId)>() * 5 / 2 } else { 0 };
+        budget.spent(new_table.max(self.record.bytes_for_traps()))
     }
 
     /// Plays one stretch: from a state, one way, to the next state or an end.
@@ -226,8 +230,7 @@ impl<'p> Search<'p> {
             }
             match outcome {
                 Outcome::End => {
-                    let node = self.analysis().program.node_of(self.chooser.op);
-                    self.record.add_ending(from.id, &self.chooser.steps, node);
+                    self.record.add_ending(from.id, &self.chooser.steps, self.chooser.op);
                     return Ok(());
                 }
                 Outcome::Question => break,
@@ -249,7 +252,7 @@ impl<'p> Search<'p> {
     #[inline]
     fn step(&mut self, runner: &mut Runner) -> Result<Outcome, RunError> {
         if let Some(event) = runner.step_with(&mut self.chooser)? {
-            self.record.add_event(event);
+            self.record.findings.add_event(event);
             return Ok(match event {
                 Event::Line(_) => Outcome::Line,
                 Event::Command(_) => Outcome::Command,
@@ -259,7 +262,7 @@ impl<'p> Search<'p> {
         }
         let state = runner.state();
         if state.is_inside_line() && state.held_ops().next_back() == Some(self.chooser.op) {
-            self.record.add_shown([self.chooser.op]);
+            self.record.findings.is_shown[self.chooser.op.index()] = true;
             return Ok(Outcome::HeldFragment);
         }
         Ok(Outcome::Nothing)
@@ -280,7 +283,7 @@ impl<'p> Search<'p> {
         let initialised = runner.initialise(SEED, chooser);
         chooser.is_silent = false;
         initialised?;
-        for variable in self.hosted.iter().map(|&id| program.variable_info(id)) {
+        for variable in chooser.analysis.hosted.clone().into_iter().map(|id| program.variable_info(id)) {
             let keeps_declared_value = chooser.fork(2) == 0;
             if !keeps_declared_value {
                 let value = chooser.sample(Receiver::Slot(Slot::variable(variable.id)), variable.kind);
@@ -336,11 +339,8 @@ impl<'p> Search<'p> {
         let id = self.record.add(from.map(|from| from.id), &self.chooser.steps, Some(position));
         vacancy.insert(id);
         if self.value_counts.admit(&self.hasher.seen_values) {
-            let bytes = self.hasher.own_bytes;
-            self.frontier.push(
-                at.index() + 1,
-                Pending { id, runner, digest, is_new_game: false, has_new_persistent, bytes },
-            );
+            self.frontier
+                .push(at.index() + 1, Pending { id, runner, digest, is_new_game: false, has_new_persistent });
         }
         Some(id)
     }
@@ -355,7 +355,6 @@ impl<'p> Search<'p> {
                 digest: Digest::of_persistent(persistent),
                 is_new_game: true,
                 has_new_persistent: false,
-                bytes: NEW_GAME_BYTES,
             };
             self.frontier.push(0, pending);
         }

@@ -1,17 +1,15 @@
 //! What a search has found: the graph of states, the route to each, and what was reached on the way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use dialog_core::{
-    Event, Program, RunError,
-    program::{NodeId, OpId},
-    run::Fault,
-};
-use foldhash::HashSet;
+use dialog_core::{Program, RunError, program::OpId};
 
 use crate::{
     digraph::Digraph,
-    explore::route::{Route, Step},
+    explore::{
+        findings::Findings,
+        route::{Route, Step},
+    },
 };
 
 /// States are numbered as they are found.
@@ -54,32 +52,25 @@ pub(crate) struct FoundState {
     last_step: LastStep,
 }
 
-/// What makes two run-time errors one finding.
-#[derive(PartialEq, Eq, Hash)]
-enum ErrorKey {
-    /// The nodes of a silent loop, which is stopped at whichever of its ops takes the last step.
-    Loop(Vec<String>),
-    AtPlace(String, std::mem::Discriminant<Fault>),
-}
-
-#[derive(Default)]
 pub(crate) struct Record {
     pub states: Vec<FoundState>,
     pub edges: Vec<(u32, u32)>,
     pub gaps: BTreeSet<(GapKind, OpId)>,
-    /// By op: whether its line or prompt was shown, or its option could be picked.
-    pub is_shown: Vec<bool>,
-    pub shown: usize,
-    endings: BTreeMap<NodeId, LastStep>,
-    errors: Vec<(RunError, LastStep)>,
-    known_errors: HashSet<ErrorKey>,
+    /// What was shown, and each ending and error.
+    pub findings: Findings,
     /// Each step with the one before it, so that routes share their beginnings.
     steps: Vec<(LastStep, Step)>,
 }
 
 impl Record {
     pub(super) fn new(program: &Program) -> Self {
-        Self { is_shown: vec![false; program.ops().len()], ..Self::default() }
+        Self {
+            states: Vec::new(),
+            edges: Vec::new(),
+            gaps: BTreeSet::new(),
+            findings: Findings::new(program),
+            steps: Vec::new(),
+        }
     }
 
     pub(super) fn add(
@@ -88,10 +79,11 @@ impl Record {
         steps: &[Step],
         position: Option<Position>,
     ) -> StateId {
-        let last_step = match from {
-            Some(from) => self.add_steps(from, steps),
-            None => None,
-        };
+        let mut last_step = from.and_then(|from| self.states[from.index()].last_step);
+        for step in steps {
+            self.steps.push((last_step, step.clone()));
+            last_step = Some(self.steps.len() as u32 - 1);
+        }
         self.states.push(FoundState { position, is_exit: false, is_open: true, last_step });
         StateId(self.states.len() as u32 - 1)
     }
@@ -101,59 +93,32 @@ impl Record {
         self.states[state.index()].is_open = false;
     }
 
-    pub(super) fn add_shown(&mut self, ops: impl IntoIterator<Item = OpId>) {
-        for op in ops {
-            self.shown += usize::from(!self.is_shown[op.index()]);
-            self.is_shown[op.index()] = true;
-        }
-    }
-
-    pub(super) fn add_event(&mut self, event: Event<'_>) {
-        match event {
-            Event::Line(line) => self.add_shown(line.ops()),
-            Event::Input(prompt) => self.add_shown(prompt.question.op()),
-            Event::Menu(menu) => {
-                self.add_shown(menu.options().filter(|it| it.enabled).filter_map(|it| it.label.op()));
-            }
-            Event::Command(_) | Event::End => {}
-        }
-    }
-
-    pub(super) fn add_ending(&mut self, from: StateId, steps: &[Step], node: NodeId) {
+    pub(super) fn add_ending(&mut self, from: StateId, steps: &[Step], op: OpId) {
         self.states[from.index()].is_exit = true;
-        if !self.endings.contains_key(&node) {
-            let last_step = self.add_steps(from, steps);
-            self.endings.insert(node, last_step);
+        if !self.findings.endings.contains_key(&op) {
+            let route = self.route(from, steps);
+            self.findings.add_ending(op, &route);
         }
     }
 
-    pub(super) fn add_error(&mut self, from: StateId, steps: &[Step], error: RunError) {
+    pub(super) fn add_error(&mut self, from: StateId, steps: &[Step], error: &RunError) {
         self.states[from.index()].is_exit = true;
-        if self.note_error(&error) {
-            let last_step = self.add_steps(from, steps);
-            self.errors.push((error, last_step));
+        if !self.findings.has_error(error) {
+            let route = self.route(from, steps);
+            self.findings.add_error(error, &route);
         }
     }
 
-    /// Notes an error, and says whether it is the first of its kind at its place.
-    pub(crate) fn note_error(&mut self, error: &RunError) -> bool {
-        let key = match &error.fault {
-            Fault::EndlessLoop(nodes) => ErrorKey::Loop(nodes.iter().map(ToString::to_string).collect()),
-            fault => ErrorKey::AtPlace(error.place.to_string(), std::mem::discriminant(fault)),
-        };
-        self.known_errors.insert(key)
-    }
-
-    pub(crate) fn endings(&self) -> impl Iterator<Item = (NodeId, Route)> {
-        self.endings.iter().map(|(&node, &last_step)| (node, self.route_to(last_step)))
-    }
-
-    pub(crate) fn errors(&self) -> impl Iterator<Item = (RunError, Route)> {
-        self.errors.iter().map(|(error, last_step)| (error.clone(), self.route_to(*last_step)))
-    }
-
-    pub(crate) fn route(&self, state: StateId) -> Route {
-        self.route_to(self.states[state.index()].last_step)
+    /// The route to a state, and on by some more steps.
+    pub(crate) fn route(&self, state: StateId, more: &[Step]) -> Route {
+        let mut backwards = Vec::new();
+        let mut last_step = self.states[state.index()].last_step;
+        while let Some(index) = last_step {
+            let (before, step) = &self.steps[index as usize];
+            backwards.push(step);
+            last_step = *before;
+        }
+        Route::of(backwards.into_iter().rev().chain(more))
     }
 
     /// Each state that stands somewhere, in the order found.
@@ -178,31 +143,8 @@ impl Record {
         backwards.reach(goals).into_iter().map(|leads| !leads).collect()
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        // Looking for traps takes as much again.
-        2 * (size_of_val(&*self.states) + size_of_val(&*self.edges)) + size_of_val(&*self.steps)
-    }
-
-    fn add_steps(&mut self, from: StateId, steps: &[Step]) -> LastStep {
-        let mut last_step = self.states[from.index()].last_step;
-        for step in steps {
-            self.steps.push((last_step, step.clone()));
-            last_step = Some(self.steps.len() as u32 - 1);
-        }
-        last_step
-    }
-
-    fn route_to(&self, mut last_step: LastStep) -> Route {
-        let mut backwards = Vec::new();
-        while let Some(index) = last_step {
-            let (before, step) = &self.steps[index as usize];
-            backwards.push(step);
-            last_step = *before;
-        }
-        let mut route = Route::default();
-        for step in backwards.into_iter().rev() {
-            route.push(step.clone());
-        }
-        route
+    /// About how many more bytes it takes to look for traps.
+    pub(super) fn bytes_for_traps(&self) -> usize {
+        16 * self.states.len() + 8 * self.edges.len()
     }
 }

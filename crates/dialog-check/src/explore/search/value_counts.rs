@@ -75,8 +75,4 @@ impl ValueCounts {
     pub(crate) fn many_valued(&self) -> impl Iterator<Item = Slot> {
         (0..).zip(&self.counts).filter(|(_, count)| count.values > MANY).map(|(slot, _)| Slot(slot))
     }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.seen.capacity() * 10
-    }
 }

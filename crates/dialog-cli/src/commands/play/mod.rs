@@ -15,7 +15,9 @@ pub(crate) use self::{args::Args, opening::find_node};
 use self::{watch::Watch, window::Outcome};
 use crate::{failure::Failure, output};
 
-pub(crate) fn run(args: &Args) -> Result<(), Failure> {
+pub(crate) fn run(mut args: Args) -> Result<(), Failure> {
+    args.read_route()?;
+    let args = &args;
     let game = match &args.path {
         Some(path) if args.json => {
             let (game, project) = args.options.loader().game_and_project(path)?;

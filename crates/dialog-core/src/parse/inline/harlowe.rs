@@ -76,7 +76,7 @@ impl<'s> Lexer<'s, '_> {
         let Some(args) = self.arguments(written_name) else { return self.unclosed(1, "macro", ")") };
         let written = scan::consumed(start, self.rest);
 
-        let kind = match name.as_str() {
+        let kind = match &*name {
             "set" | "put" => {
                 let parser = ExprParser::new(args, Syntax::Harlowe, self.report);
                 let assignments = if name == "set" { parser.assignments() } else { parser.puts() };
@@ -90,7 +90,7 @@ impl<'s> Lexer<'s, '_> {
                 let value = self.harlowe_expression(args);
                 Some(self.printed(value))
             }
-            _ if SHOWN.contains(&name.as_str()) => {
+            _ if SHOWN.contains(&&*name) => {
                 let value = self.harlowe_expression(written);
                 Some(self.printed(value))
             }
@@ -187,9 +187,7 @@ impl<'s> Lexer<'s, '_> {
             let is_block =
                 |name: &str| matches!(name, "link" | "linkreplace" | "linkreveal" | "for" | "after");
             let joins = head(next).is_some_and(|(_, name)| {
-                is_decorative(&name)
-                    || matches!(name.as_str(), "if" | "unless")
-                    || (has_plus && is_block(&name))
+                is_decorative(&name) || matches!(&*name, "if" | "unless") || (has_plus && is_block(&name))
             });
             if is_known && (joins || next.starts_with('[') || self.name_tag(next).is_some()) {
                 self.rest = next;

@@ -1,5 +1,7 @@
 //! The names of Harlowe's macros, and what each is taken for.
 
+use std::borrow::Cow;
+
 use winnow::combinator::{delimited, not};
 
 use crate::{
@@ -60,9 +62,12 @@ const DECORATIVE: &[&str] = &[
 ];
 
 /// The name of the macro that starts `text`: as written, and as Harlowe compares it.
-pub(super) fn head(mut text: &str) -> Option<(&str, String)> {
+pub(super) fn head(mut text: &str) -> Option<(&str, Cow<'_, str>)> {
     let name = eat(&mut text, delimited('(', expr::macro_name, (':', not("//"))))?;
-    Some((name, name.replace(['-', '_'], "").to_lowercase()))
+    if name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return Some((name, name.into()));
+    }
+    Some((name, name.replace(['-', '_'], "").to_lowercase().into()))
 }
 
 /// What to write in place of a macro that does not run.

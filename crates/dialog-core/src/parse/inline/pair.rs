@@ -14,7 +14,7 @@ pub(in crate::parse) fn pair<'s>(tokens: &mut Vec<Token<'s>>, report: &mut Repor
     }
     // Where each open block starts. Any other kind of block empties it, since that cannot be inside a line.
     let mut open: Vec<(usize, BlockKind)> = Vec::new();
-    for token in std::mem::take(tokens) {
+    for token in std::mem::replace(tokens, Vec::with_capacity(tokens.len())) {
         let Kind::Block(block) = &token.kind else {
             tokens.push(token);
             continue;

@@ -1,10 +1,10 @@
-//! What a search needs to know of one value: its hash, its weight, and whether it looks as if it has no end.
+//! What a search needs to know of one value: its hash, and whether it looks as if it has no end.
 
 use dialog_core::Value;
 use foldhash::HashSet;
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
-use crate::explore::analysis::{Slot, Window};
+use super::analysis::{Slot, Window};
 
 /// A text in a collection that is longer than this is likely to be growing.
 const LONG_TEXT: usize = 200;
@@ -73,14 +73,9 @@ fn write(value: &Value, bytes: &mut Vec<u8>) {
     }
 }
 
-/// About how many bytes it takes, beyond those of a `Value`.
-pub(super) fn bytes_of(value: &Value) -> usize {
-    match value {
-        Value::Bool(_) | Value::Number(_) | Value::Float(_) => 0,
-        Value::Flags(flags) => 64 + size_of_val(flags.as_slice()),
-        Value::Text(text) => text.len(),
-        Value::List(_) | Value::Record(_) => 400 + value.size() * 64,
-    }
+/// Whether two values are alike in all that a story can tell.
+pub(super) fn is_same(one: &Value, other: &Value) -> bool {
+    one == other && (matches!(one, Value::Bool(_) | Value::Number(_)) || whole_hash(one) == whole_hash(other))
 }
 
 /// How far it is from what a story could write out. A number's is its distance from 0, and a collection's that of

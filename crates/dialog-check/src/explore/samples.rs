@@ -8,7 +8,7 @@ use dialog_core::{
 };
 use foldhash::{HashMap, HashSet};
 
-use crate::explore::analysis::{Analysis, Slot};
+use super::analysis::{Analysis, Slot};
 
 /// How many of the story's own literals are tried for one value, and how many ops are searched for them.
 const LITERALS: usize = 48;
@@ -113,6 +113,6 @@ impl Samples {
 }
 
 /// The value that is given where it makes no difference. The number is one that can be divided by.
-pub(crate) fn plain(kind: Type) -> Value {
+pub(super) fn plain(kind: Type) -> Value {
     if kind == Type::Number { 1.into() } else { kind.blank() }
 }

@@ -1,0 +1,225 @@
+//! Plays whole playthroughs, as a tester would: first with varied habits, and then aiming at what is left.
+//!
+//! Each playthrough measures how far it was from every [goal](super::goals) that is still open. The nearest plan for a
+//! goal is kept, and played again with [changes](variation), above all to the options that move what the goal reads.
+
+mod aim;
+mod answerer;
+mod distance;
+mod habit;
+mod plan;
+mod player;
+mod shorten;
+mod variation;
+
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
+
+use dialog_core::{Program, program::NodeId};
+use foldhash::{HashMap, HashSet};
+
+use self::{
+    aim::Aim,
+    habit::{Habit, Picking},
+    plan::{Answer, Question},
+    player::{End, Player, Playthrough},
+    shorten::{Destination, shorten},
+    variation::{Way, vary},
+};
+use super::{
+    analysis::Analysis,
+    budget::Budget,
+    findings::{Findings, Suspect},
+    goals::{GoalId, GoalKind, Goals},
+    route::Route,
+};
+
+/// So many playthroughs only follow habits, before any aims.
+const FIRST_PLAYTHROUGHS: usize = 64;
+/// At how many menus a playthrough that never ended is kept as a suspect.
+const MOST_SUSPECTS: usize = 32;
+
+pub(super) struct Tester<'a> {
+    goals: &'a Goals,
+    player: Player<'a>,
+    /// By goal: whether it is neither met nor ruled out.
+    is_open: Vec<bool>,
+    /// For each open goal that some playthrough has come to.
+    aims: BTreeMap<GoalId, Aim>,
+    /// By op.
+    ways: Vec<Option<Way>>,
+    /// The plans that reached something new.
+    discoveries: Vec<Rc<[Answer]>>,
+    /// The shortest plan for each.
+    destinations: HashMap<Destination, Vec<Answer>>,
+    /// The menus that have a suspect.
+    suspected: HashSet<Question>,
+    pub playthroughs: usize,
+    /// How many playthroughs there have been since one found something, or came nearer to it than any before.
+    pub fruitless: usize,
+}
+
+impl<'a> Tester<'a> {
+    /// There has to be a node among the `starts`.
+    pub(super) fn new(
+        program: &Arc<Program>,
+        analysis: &'a Analysis,
+        goals: &'a Goals,
+        starts: &'a [NodeId],
+        seed: u64,
+    ) -> Self {
+        let mut player = Player::new(program, analysis, goals, starts, seed);
+        player.observer.is_measured.fill(true);
+        Self {
+            goals,
+            player,
+            is_open: vec![true; goals.all.len()],
+            aims: BTreeMap::new(),
+            ways: vec![None; program.ops().len()],
+            discoveries: Vec::new(),
+            destinations: HashMap::default(),
+            suspected: HashSet::default(),
+            playthroughs: 0,
+            fruitless: 0,
+        }
+    }
+
+    /// Adds what it has found to what is `known`, and stops aiming at the goals that are met there.
+    pub(super) fn share(&mut self, known: &mut Findings) {
+        let own = &mut self.player.observer.findings;
+        known.merge(own);
+        known.suspects.append(&mut own.suspects);
+        for goal in 0..self.goals.all.len() {
+            if self.goals.all[goal].is_met(known) {
+                self.give_up(goal);
+            }
+        }
+    }
+
+    pub(super) fn give_up(&mut self, goal: GoalId) {
+        self.is_open[goal] = false;
+        self.player.observer.is_measured[goal] = false;
+        self.aims.remove(&goal);
+    }
+
+    /// Whether some divisor that play has come to may yet turn out to be 0.
+    pub(super) fn has_division_to_try(&self) -> bool {
+        self.aims.keys().any(|&goal| self.goals.all[goal].kind == GoalKind::ZeroDivisor)
+    }
+
+    /// Plays one playthrough.
+    pub(super) fn play(&mut self, budget: Budget) {
+        self.playthroughs += 1;
+        self.fruitless += 1;
+        let least_tried = self.aims.iter().min_by_key(|(_, aim)| aim.effort).map(|(&goal, _)| goal);
+        let turn = if self.playthroughs <= FIRST_PLAYTHROUGHS { 0 } else { self.playthroughs % 8 };
+        match (turn, least_tried) {
+            (2.., Some(goal)) => self.try_for(goal, budget),
+            (1, _) | (5.., None) => self.vary_discovery(budget),
+            _ => {
+                let habit = Habit::numbered(self.playthroughs - 1, &mut self.player.experience.random);
+                let played = self.player.play(&[], habit, usize::MAX, budget);
+                self.learn_from(&played, budget);
+            }
+        }
+    }
+
+    /// Shortens the route to each ending and error, each in its share of the time.
+    pub(super) fn shorten_routes(&mut self, budget: Budget) {
+        self.player.observer.is_measured.fill(false);
+        let mut left = self.destinations.len() as u32;
+        for (destination, plan) in std::mem::take(&mut self.destinations) {
+            let share = budget.for_at_most(budget.time_left() / left);
+            if let Some(played) = shorten(&mut self.player, plan, &destination, share) {
+                self.add_finding(&played);
+            }
+            left -= 1;
+        }
+    }
+
+    fn vary_discovery(&mut self, budget: Budget) {
+        let random = &mut self.player.experience.random;
+        // The latest were the hardest to come by.
+        let position = random.choice(0..self.discoveries.len()).max(random.choice(0..self.discoveries.len()));
+        let plan = position.map_or(Vec::new(), |position| vary(&self.discoveries[position], &[], random));
+        let played = self.play_plan(&plan, budget);
+        self.learn_from(&played, budget);
+    }
+
+    fn try_for(&mut self, goal: GoalId, budget: Budget) {
+        let Some(aim) = self.aims.get(&goal) else { return };
+        let movers: Vec<_> = aim.movers.iter().filter_map(|op| self.ways[op.index()].as_ref()).collect();
+        let plan = vary(&aim.plan, &movers, &mut self.player.experience.random);
+        let supports = aim.supports.clone();
+
+        for &support in &supports {
+            self.player.observer.is_measured[support] = true;
+        }
+        let played = self.play_plan(&plan, budget);
+        for &support in &supports {
+            self.player.observer.is_measured[support] = self.is_open[support];
+        }
+        self.learn_from(&played, budget);
+        if let Some(aim) = self.aims.get_mut(&goal) {
+            aim.consider_try(self.goals, goal, &played, &mut self.player.experience.random);
+        }
+    }
+
+    fn play_plan(&mut self, plan: &[Answer], budget: Budget) -> Playthrough {
+        let picking = if self.player.experience.random.bool() { Picking::Any } else { Picking::Untried };
+        self.player.play(plan, Habit { picking, returns: 20, ..Habit::LEAVING }, usize::MAX, budget)
+    }
+
+    fn learn_from(&mut self, played: &Playthrough, budget: Budget) {
+        if !played.news.is_empty() {
+            let plan: Rc<[Answer]> = played.answers.as_slice().into();
+            for &(op, answers) in &played.news {
+                self.ways[op.index()] = Some(Way { plan: plan.clone(), answers });
+            }
+            self.discoveries.push(plan);
+            self.fruitless = 0;
+        }
+        for &approach in &played.approaches {
+            let goal = &self.goals.all[approach.goal];
+            let has_divided = goal.kind == GoalKind::ZeroDivisor && approach.distance == 0.0;
+            if has_divided || goal.is_met(&self.player.observer.findings) {
+                self.give_up(approach.goal);
+            } else if self.is_open[approach.goal] {
+                let aim =
+                    self.aims.entry(approach.goal).or_insert_with(|| Aim::new(self.goals, approach.goal));
+                if aim.consider(played, approach) {
+                    self.fruitless = 0;
+                }
+            }
+        }
+        if let End::Circling(arrival) = played.end {
+            self.suspect(&played.answers, arrival, budget);
+        }
+        if let Some(destination) = Destination::of(&played.end)
+            && self.destinations.get(&destination).is_none_or(|known| played.answers.len() < known.len())
+        {
+            self.destinations.insert(destination, played.answers.clone());
+            self.add_finding(played);
+        }
+    }
+
+    fn add_finding(&mut self, played: &Playthrough) {
+        let findings = &mut self.player.observer.findings;
+        match &played.end {
+            End::Ended(op) => findings.add_ending(*op, &Route::of(&played.steps)),
+            End::Failed(error) => findings.add_error(error, &Route::of(&played.steps)),
+            End::Circling(_) | End::Paused(_) | End::OutOfBudget => {}
+        }
+    }
+
+    /// Keeps the state in which a playthrough that never ended first came to its last menu.
+    fn suspect(&mut self, answers: &[Answer], arrival: usize, budget: Budget) {
+        let Some(menu) = answers.get(arrival).map(|answer| answer.question) else { return };
+        if self.suspected.len() >= MOST_SUSPECTS || !self.suspected.insert(menu) {
+            return;
+        }
+        let played = self.player.play(answers, Habit::LEAVING, arrival, budget);
+        if let End::Paused(runner) = played.end {
+            self.player.observer.findings.suspects.push(Suspect { steps: played.steps, runner: *runner });
+        }
+    }
+}
