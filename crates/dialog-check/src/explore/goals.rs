@@ -27,6 +27,8 @@ pub(super) enum GoalKind {
     Branch(OpId),
     /// The line has something to show, or the option can be picked.
     Shown,
+    /// A `Set` stores this condition as true. That reaches nothing by itself, but may help another goal.
+    Stored,
     /// One of the op's divisors is 0.
     ZeroDivisor,
 }
@@ -53,6 +55,7 @@ impl Goal {
         match self.kind {
             GoalKind::Branch(to) => findings.has_run[to.index()],
             GoalKind::Shown => findings.is_shown[self.op.index()],
+            GoalKind::Stored => true,
             GoalKind::ZeroDivisor => false,
         }
     }
@@ -93,11 +96,12 @@ impl Goals {
         self.slots_behind(goal).into_iter().flat_map(|slot| &self.writers[slot.index()]).copied().collect()
     }
 
-    /// The goals of the `if`s that an op stands in, innermost first.
+    /// The goals of the condition that an op stores, and of the `if`s that it stands in. Each is that the condition
+    /// holds, and the goal after it is that it does not.
     pub(super) fn around(&self, op: OpId) -> impl Iterator<Item = GoalId> {
+        let stored = self.at(op).find(|&goal| self.all[goal].kind == GoalKind::Stored);
         let guards = std::iter::successors(self.guards[op.index()], |guard| self.guards[guard.index()]);
-        // The first goal of an `Unless` is that its condition holds.
-        guards.map(|guard| self.at(guard).start)
+        stored.into_iter().chain(guards.map(|guard| self.at(guard).start))
     }
 }
 
@@ -108,6 +112,14 @@ fn conditions(analysis: &Analysis, op: OpId) -> Vec<(GoalKind, Term)> {
         let condition = Term::of(analysis, condition);
         found.push((GoalKind::Branch(op.next()), condition.clone()));
         found.push((GoalKind::Branch(to), condition.wanted(false)));
+    }
+    if let Op::Set { value, .. } = program.op(op)
+        && let [_, .., last] = program.code(value)
+        && program.result_type(*last) == Type::Bool
+    {
+        let condition = Term::of(analysis, value);
+        found.push((GoalKind::Stored, condition.clone()));
+        found.push((GoalKind::Stored, condition.wanted(false)));
     }
     found.extend(showing(analysis, op).map(|condition| (GoalKind::Shown, condition)));
     found.extend(zero_divisor(analysis, op).map(|condition| (GoalKind::ZeroDivisor, condition)));

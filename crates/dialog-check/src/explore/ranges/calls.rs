@@ -1,7 +1,8 @@
 //! The stacks of calls that play can be inside.
 //!
-//! Each stack is followed apart, so a function returns to where it was called from, with what that caller gave it. A
-//! call that is made inside itself shares the stack of its outer self, which then has several callers.
+//! Each stack is followed apart, so a function returns to where it was called from, with what that caller gave it.
+//! Recursion would make stacks without end, so a stack is known only by its innermost few calls. One that stands for
+//! several may return to any of them.
 
 use dialog_core::program::OpId;
 use foldhash::HashMap;
@@ -14,28 +15,33 @@ pub(super) struct StackId(usize);
 pub(super) struct Call {
     pub op: OpId,
     pub is_include: bool,
-    /// The stacks that it may return to. The first is the one that it was first made in.
+    /// The stacks that it may return to.
     pub callers: Vec<StackId>,
 }
 
 struct Stack {
     /// That of the [`bottom`](Stacks::bottom) under it.
     stage: usize,
+    /// The ops of the calls that it is known by, innermost first.
+    ops: Vec<OpId>,
     call: Option<Call>,
 }
 
 pub(super) struct Stacks {
     all: Vec<Stack>,
-    known: HashMap<(StackId, OpId), StackId>,
-    /// Whether a stack has got another caller since this was last cleared.
-    pub has_new_caller: bool,
+    /// By how many calls each is known.
+    depth: usize,
+    /// By their stage and ops.
+    known: HashMap<(usize, Vec<OpId>), StackId>,
+    /// Those that have got another caller since this was last emptied.
+    pub with_new_callers: Vec<StackId>,
 }
 
 impl Stacks {
     /// Each node that runs before the story is a stage, and the story itself is the last.
-    pub(super) fn new(stages: usize) -> Self {
-        let all = (0..stages).map(|stage| Stack { stage, call: None }).collect();
-        Self { all, known: HashMap::default(), has_new_caller: false }
+    pub(super) fn new(stages: usize, depth: usize) -> Self {
+        let all = (0..stages).map(|stage| Stack { stage, ops: Vec::new(), call: None }).collect();
+        Self { all, depth, known: HashMap::default(), with_new_callers: Vec::new() }
     }
 
     /// The stack with no calls.
@@ -53,23 +59,17 @@ impl Stacks {
 
     /// The stack after an op has made its call.
     pub(super) fn push(&mut self, caller: StackId, op: OpId, is_include: bool) -> StackId {
-        if let Some(&known) = self.known.get(&(caller, op)) {
-            return known;
+        let Stack { stage, ops: outer, .. } = &self.all[caller.0];
+        let stage = *stage;
+        let ops: Vec<_> = std::iter::once(op).chain(outer.iter().copied()).take(self.depth).collect();
+        let new_stack = StackId(self.all.len());
+        let stack = *self.known.entry((stage, ops.clone())).or_insert(new_stack);
+        if stack == new_stack {
+            self.all.push(Stack { stage, ops, call: Some(Call { op, is_include, callers: vec![caller] }) });
+        } else if let Some(call) = self.all[stack.0].call.as_mut().filter(|call| !call.callers.contains(&caller)) {
+            call.callers.push(caller);
+            self.with_new_callers.push(stack);
         }
-        let mut outward = std::iter::successors(Some(caller), |&stack| Some(self.call(stack)?.callers[0]));
-        let outer_self = outward.find(|&stack| self.call(stack).is_some_and(|call| call.op == op));
-        let stack = outer_self.unwrap_or(StackId(self.all.len()));
-        match self.all.get_mut(stack.0).and_then(|outer| outer.call.as_mut()) {
-            Some(call) => {
-                call.callers.push(caller);
-                self.has_new_caller = true;
-            }
-            None => {
-                let call = Call { op, is_include, callers: vec![caller] };
-                self.all.push(Stack { stage: self.stage(caller), call: Some(call) });
-            }
-        }
-        self.known.insert((caller, op), stack);
         stack
     }
 

@@ -14,6 +14,7 @@ use foldhash::HashMap;
 
 use super::{
     Rules,
+    calls::StackId,
     meanwhile::Meanwhile,
     moves::{Move, Mover, Point},
     possible::{Possible, Range},
@@ -34,6 +35,14 @@ const GROWTHS_BY_STEPS: u8 = 8;
 const GROWTHS_BY_LITERALS: u8 = 24;
 /// How often each vertex may be looked at, on average.
 const MOST_PASSES: usize = 30;
+
+/// How finely a chart is drawn.
+pub(super) struct Detail<'a> {
+    pub told_apart: &'a [Slot],
+    /// By how many calls a stack is known.
+    pub call_depth: usize,
+    pub most_vertices: usize,
+}
 
 pub(super) struct Chart {
     /// The first stands for a new game, and has no point.
@@ -68,45 +77,47 @@ struct Charting<'a, 'r> {
     /// next one is begun.
     pending: BinaryHeap<Reverse<(usize, usize, u32, u32)>>,
     growths: HashMap<(u32, Slot), u8>,
+    /// The vertices that end a call, by their stack.
+    returns: HashMap<StackId, Vec<u32>>,
 }
 
 impl Chart {
-    /// None if it takes more vertices than this, or more than the budget.
-    pub(super) fn new<'a>(
-        rules: &Rules<'a>,
-        meanwhile: &mut Meanwhile<'a>,
-        told_apart: &[Slot],
-        most_vertices: usize,
-        mut budget: Budget,
-    ) -> Option<Self> {
+    /// None if it takes too many vertices, or more than the budget.
+    pub(super) fn new<'a>(rules: &Rules<'a>, meanwhile: &mut Meanwhile<'a>, detail: &Detail, mut budget: Budget) -> Option<Self> {
         let store = rules.first_store.clone();
         let new_game =
             Vertex { point: None, is_silent: true, store, edges: Vec::new(), case: 0, is_pending: false };
         let mut charting = Charting {
             rules,
-            told_apart,
-            mover: Mover::new(rules, meanwhile),
+            told_apart: detail.told_apart,
+            mover: Mover::new(rules, meanwhile, detail.call_depth),
             vertices: vec![new_game],
             known: HashMap::default(),
             cases: HashMap::default(),
             pending: BinaryHeap::new(),
             growths: HashMap::default(),
+            returns: HashMap::default(),
         };
         charting.queue(0, 0);
         let mut updates = 0;
+        let mut has_new_caller = false;
         while let Some(Reverse((_, round, _, vertex))) = charting.pending.pop() {
             updates += 1;
-            if charting.vertices.len() > most_vertices
-                || updates > MOST_PASSES * most_vertices
-                || budget.spent(0).is_some()
-            {
+            let is_too_large = charting.vertices.len().max(updates / MOST_PASSES) > detail.most_vertices;
+            if is_too_large || (updates % 64 == 0 && budget.spent(0).is_some()) {
                 return None;
             }
             charting.update(vertex, round);
-            // Whatever returns from that call now has another place to go.
-            if std::mem::take(&mut charting.mover.stacks.has_new_caller) {
+            for stack in std::mem::take(&mut charting.mover.stacks.with_new_callers) {
+                for vertex in charting.returns.get(&stack).cloned().unwrap_or_default() {
+                    charting.queue(vertex, round);
+                }
+                has_new_caller = true;
+            }
+            // Jumps and links can end several calls at once, so any vertex may have another place to go.
+            if charting.pending.is_empty() && std::mem::take(&mut has_new_caller) {
                 for vertex in 0..charting.vertices.len() as u32 {
-                    charting.queue(vertex, round + 1);
+                    charting.queue(vertex, round);
                 }
             }
         }
@@ -169,6 +180,9 @@ impl Charting<'_, '_> {
         let new_id = self.vertices.len() as u32;
         let id = *self.known.entry((point, case)).or_insert(new_id);
         if id == new_id {
+            if self.rules.analysis.program.successors(point.op).next().is_none() {
+                self.returns.entry(point.stack).or_default().push(id);
+            }
             let is_silent =
                 self.mover.stacks.stage(point.stack) < self.rules.analysis.program.init_nodes().len();
             self.vertices.push(Vertex {

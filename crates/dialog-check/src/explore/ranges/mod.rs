@@ -26,7 +26,7 @@ use dialog_core::{Program, program::NodeId};
 
 use self::{
     attempts::{Attempt, Attempts, Purpose},
-    chart::Chart,
+    chart::{Chart, Detail},
     meanwhile::Meanwhile,
     rules::Rules,
 };
@@ -34,12 +34,15 @@ use super::{
     analysis::Analysis,
     budget::Budget,
     findings::Findings,
-    goals::{GoalId, GoalKind, Goals},
+    goals::{Goal, GoalId, GoalKind, Goals},
 };
 use crate::digraph::Digraph;
 
-/// How many vertices a chart may have, beyond a few for each op.
+/// How many more vertices a chart may have if it tells slots apart.
 const SPARE_VERTICES: usize = 200_000;
+/// By how many calls stacks are known, at first. It is halved until a plain chart has few enough vertices for each op.
+const CALL_DEPTH: usize = 4;
+const VERTICES_FOR_AN_OP: usize = 10;
 /// Totals are tried for a goal that can hold in no more ways than this.
 const MOST_CASES: usize = 200;
 
@@ -47,6 +50,7 @@ pub(super) struct Prover<'a> {
     rules: Rules<'a>,
     meanwhile: Meanwhile<'a>,
     attempts: Attempts,
+    call_depth: usize,
     /// One that is worth making again, since it has ruled out something that it had charted.
     repeat: Option<Attempt>,
     /// Whether it has nothing more to try.
@@ -64,6 +68,7 @@ impl<'a> Prover<'a> {
             rules: Rules::new(program, analysis, goals, starts),
             meanwhile: Meanwhile::new(analysis),
             attempts: Attempts::default(),
+            call_depth: CALL_DEPTH,
             repeat: None,
             is_done: false,
         }
@@ -79,62 +84,82 @@ impl<'a> Prover<'a> {
         let goals = &self.rules.goals.all;
         let is_open = |&goal: &GoalId| !self.rules.is_ruled_out[goal] && !goals[goal].is_met(known);
         let open: Vec<_> = (0..goals.len()).filter(is_open).collect();
-        let Some(attempt) = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known))
-        else {
+        let Some(attempt) = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known)) else {
             self.is_done = true;
             return;
         };
-        let most_vertices = SPARE_VERTICES + 4 * known.has_run.len();
-        let Some(chart) =
-            Chart::new(&self.rules, &mut self.meanwhile, &attempt.told_apart, most_vertices, budget)
-        else {
-            // Any later chart would be larger.
-            self.is_done = attempt.purpose == Purpose::First;
-            return;
-        };
-        self.attempts.learn_from(&self.rules, attempt.purpose, &chart);
+        let is_first = attempt.purpose == Purpose::First;
+        let spare = if is_first && self.call_depth > 1 { SPARE_VERTICES / 20 } else { SPARE_VERTICES };
+        let most_vertices = spare + VERTICES_FOR_AN_OP * known.has_run.len();
+        let detail = Detail { told_apart: &attempt.told_apart, call_depth: self.call_depth, most_vertices };
+        match Chart::new(&self.rules, &mut self.meanwhile, &detail, budget) {
+            Some(chart) => {
+                self.attempts.learn_from(&self.rules, attempt.purpose, &chart);
+                if self.rule_out(&Reading::new(&chart, known), &open, attempt.purpose, known, budget) {
+                    self.repeat = Some(attempt);
+                }
+            }
+            None if is_first && self.call_depth > 1 => {
+                self.call_depth /= 2;
+                self.repeat = Some(attempt);
+            }
+            // Any later chart would be larger than the first.
+            None => self.is_done = is_first,
+        }
+    }
 
+    /// Rules out the ops and goals that a chart shows to be impossible. Says whether the chart still has a way past one.
+    fn rule_out(&mut self, reading: &Reading, open: &[GoalId], purpose: Purpose, known: &mut Findings, budget: Budget) -> bool {
+        let chart = reading.chart;
+        for (is_possible, vertices) in known.is_possible.iter_mut().zip(&reading.vertices_at) {
+            *is_possible &= !vertices.is_empty();
+        }
+        let mut has_cut_chart = false;
+        for &goal in open {
+            let Goal { op, kind, .. } = self.rules.goals.all[goal];
+            let vertices = &reading.vertices_at[op.index()];
+            // A line that `StoryInit` passes over counts as reached, whatever it has to show.
+            if kind == GoalKind::Shown && vertices.iter().any(|&id| chart.vertices[id as usize].is_silent) {
+                continue;
+            }
+            let tries_totals = !matches!(purpose, Purpose::Goal(other) if other != goal);
+            let most_cases = if tries_totals { MOST_CASES } else { 0 };
+            let mut cases = Vec::new();
+            // The latest are the likeliest to have enough, which settles it soonest.
+            for &id in vertices.iter().rev() {
+                let store = &chart.vertices[id as usize].store;
+                cases.extend(self.rules.cases(goal, store).into_iter().map(|case| (id, case)));
+                if cases.len() > most_cases {
+                    break;
+                }
+            }
+            let is_beyond_reach = |(id, case): &_| totals::is_beyond_reach(chart, &reading.backwards, *id, case, budget);
+            if cases.len() <= most_cases && cases.iter().all(is_beyond_reach) {
+                has_cut_chart |= !cases.is_empty();
+                self.rules.is_ruled_out[goal] = true;
+                known.is_possible[op.index()] &= kind != GoalKind::Shown;
+            }
+        }
+        has_cut_chart
+    }
+}
+
+/// A chart, with the ways to look things up in it.
+struct Reading<'c> {
+    chart: &'c Chart,
+    /// By op.
+    vertices_at: Vec<Vec<u32>>,
+    backwards: Digraph,
+}
+
+impl<'c> Reading<'c> {
+    fn new(chart: &'c Chart, known: &Findings) -> Self {
         let mut vertices_at = vec![Vec::new(); known.has_run.len()];
         for (id, vertex) in (0..).zip(&chart.vertices) {
             if let Some(point) = vertex.point {
                 vertices_at[point.op.index()].push(id);
             }
         }
-        for (is_possible, vertices) in known.is_possible.iter_mut().zip(&vertices_at) {
-            *is_possible &= !vertices.is_empty();
-        }
-
-        let backwards = Digraph::reversed(chart.vertices.len(), &chart.edges());
-        let mut has_cut_chart = false;
-        for goal in open {
-            let op = goals[goal].op;
-            let vertices = &vertices_at[op.index()];
-            // A line that `StoryInit` passes over counts as reached, whatever it has to show.
-            if goals[goal].kind == GoalKind::Shown
-                && vertices.iter().any(|&id| chart.vertices[id as usize].is_silent)
-            {
-                continue;
-            }
-            let mut cases = vertices.iter().rev().flat_map(|&id| {
-                self.rules
-                    .cases(goal, &chart.vertices[id as usize].store)
-                    .into_iter()
-                    .map(move |case| (id, case))
-            });
-            let first_cases: Vec<_> = cases.by_ref().take(MOST_CASES).collect();
-            let tries_totals =
-                !matches!(attempt.purpose, Purpose::Goal(other) if other != goal) && cases.next().is_none();
-            let is_beyond_reach =
-                |(id, case): &_| totals::is_beyond_reach(&chart, &backwards, *id, case, budget);
-            if first_cases.is_empty() || (tries_totals && first_cases.iter().all(is_beyond_reach)) {
-                has_cut_chart |= !first_cases.is_empty();
-                drop(cases);
-                self.rules.is_ruled_out[goal] = true;
-                known.is_possible[op.index()] &= goals[goal].kind != GoalKind::Shown;
-            }
-        }
-        if has_cut_chart {
-            self.repeat = Some(attempt);
-        }
+        Self { chart, vertices_at, backwards: Digraph::reversed(chart.vertices.len(), &chart.edges()) }
     }
 }

@@ -65,8 +65,8 @@ impl Move {
 }
 
 impl<'a, 'r> Mover<'a, 'r> {
-    pub(super) fn new(rules: &'r Rules<'a>, meanwhile: &'r mut Meanwhile<'a>) -> Self {
-        let stacks = Stacks::new(rules.analysis.program.init_nodes().len() + 1);
+    pub(super) fn new(rules: &'r Rules<'a>, meanwhile: &'r mut Meanwhile<'a>, call_depth: usize) -> Self {
+        let stacks = Stacks::new(rules.analysis.program.init_nodes().len() + 1, call_depth);
         Self { rules, meanwhile, stacks, moves: Vec::new() }
     }
 

@@ -65,6 +65,9 @@ pub(super) fn is_beyond_reach(
     wanted: &Store,
     mut budget: Budget,
 ) -> bool {
+    if budget.spent(0).is_some() {
+        return false;
+    }
     let routes = Routes::new(chart, backwards, target, wanted);
     let mut problem = Problem::new(OptimizationDirection::Minimize);
     let variables: Vec<_> = routes.needs.iter().map(|_| problem.add_var(1.0, (0.0, f64::INFINITY))).collect();

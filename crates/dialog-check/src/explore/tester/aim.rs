@@ -62,7 +62,7 @@ impl Aim {
         is_record
     }
 
-    /// After a try at this very goal, takes its plan even if it is only as near. Otherwise a change that pays only
+    /// After a try at this very goal, takes its plan if it is only as near. Otherwise a change that pays only
     /// together with another would never be kept.
     pub(super) fn consider_try(
         &mut self,
@@ -77,7 +77,7 @@ impl Aim {
             return self.restart(goals, random);
         }
         let approach_to = |goal| played.approaches.iter().find(|approach| approach.goal == goal);
-        let Some(approach) = approach_to(goal).filter(|it| it.distance <= self.distance) else { return };
+        let Some(approach) = approach_to(goal).filter(|it| it.distance == self.distance) else { return };
         let mut length = approach.answers;
         let mut support_distance = 0.0;
         for support in self.supports.iter().map(|&support| approach_to(support)) {
@@ -91,13 +91,18 @@ impl Aim {
         }
     }
 
-    /// A support may lead the wrong way, as when the goal wants a flag unset. So each restart follows other ones.
+    /// A support may lead the wrong way, as when the goal wants a flag unset. So each restart drops some, and
+    /// turns others into their opposites.
     fn restart(&mut self, goals: &Goals, random: &mut Rng) {
         self.distance = f64::INFINITY;
         self.tries_in_vain = 0;
         self.supports = supports(goals, &self.movers);
         let kept_in_four = random.u8(..=4);
         self.supports.retain(|_| random.u8(..4) < kept_in_four);
+        let turned_in_four = random.u8(..=4);
+        for support in &mut self.supports {
+            *support += usize::from(random.u8(..4) < turned_in_four);
+        }
     }
 }
 

@@ -17,8 +17,6 @@ use crate::explore::{
     samples::{Receiver, Samples, plain},
 };
 
-/// How many returns to a menu a player who wants to leave puts up with, beyond as many as the habit lasted.
-const RETURNS_WHILE_LEAVING: usize = 200;
 /// For how many draws good or bad luck lasts. If it lasted, rolling until a six would seem an endless loop.
 const LUCKY_ROLLS: usize = 2_000;
 
@@ -47,8 +45,8 @@ pub(super) struct Answerer<'a> {
     pub arrivals: HashMap<OpId, usize>,
     /// By an offer's id.
     picks: HashMap<i64, u32>,
-    /// How often play has come back to a menu with no plan for it.
-    returns: usize,
+    /// How often play has come back to a menu with no plan for it, since it last reached something new.
+    pub returns: usize,
     rolls: usize,
 }
 
@@ -84,7 +82,7 @@ impl<'a> Answerer<'a> {
 
     /// Whether it has gone round for so long that it is taken never to end.
     pub(super) fn is_going_in_circles(&self) -> bool {
-        self.returns > 2 * self.habit.returns + RETURNS_WHILE_LEAVING
+        self.returns > self.habit.patience
     }
 
     /// Answers a question with one of so many ways.
@@ -107,7 +105,7 @@ impl<'a> Answerer<'a> {
         self.returns += usize::from(is_return && planned.is_none());
 
         let wanted = planned.and_then(|answer| answer.value);
-        let habit = if self.returns > self.habit.returns { Habit::LEAVING } else { self.habit };
+        let habit = if self.returns > self.habit.patience / 2 { Habit::LEAVING } else { self.habit };
         let offer = match offers.iter().find(|offer| Some(offer.id) == wanted) {
             Some(&offer) => offer,
             None if offers.is_empty() => return None,

@@ -9,8 +9,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub(super) struct Habit {
     pub picking: Picking,
     pub luck: Luck,
-    /// For how many returns to a menu it is kept up. After those, the player looks for a way to the end.
-    pub returns: usize,
+    /// How often the player comes back to a menu before giving up, with no plan and with nothing new on the way. For the
+    /// second half of that, the habit is dropped to look for a way to the end.
+    pub patience: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -50,10 +51,10 @@ pub(super) struct Offer {
 
 impl Habit {
     /// That of a player who wants to get to the end.
-    pub(super) const LEAVING: Self = Self { picking: Picking::Untried, luck: Luck::Fair, returns: 0 };
+    pub(super) const LEAVING: Self = Self { picking: Picking::Untried, luck: Luck::Fair, patience: 200 };
 
     /// That of the playthrough with this number. The first few are what a writer would try by hand.
-    pub(super) fn numbered(number: usize, random: &mut Rng) -> Self {
+    pub(super) fn numbered(number: usize, patience: usize, random: &mut Rng) -> Self {
         let liking = random.u64(..);
         let pickings = [
             Picking::First,
@@ -71,13 +72,7 @@ impl Habit {
             1 if number >= pickings.len() => Luck::Highest,
             _ => Luck::Fair,
         };
-        // Most games are short, but some have a year of days.
-        let returns = match random.u8(..100) {
-            0 => 10_000,
-            1..=10 => 1_000,
-            _ => 100,
-        };
-        Self { picking: pickings[number % pickings.len()], luck, returns }
+        Self { picking: pickings[number % pickings.len()], luck, patience }
     }
 
     /// Picks among some offers. There has to be one.

@@ -34,9 +34,31 @@ use super::{
 };
 
 /// So many playthroughs only follow habits, before any aims.
-const FIRST_PLAYTHROUGHS: usize = 64;
+const FIRST_PLAYTHROUGHS: usize = 18;
+/// What playthroughs are spent on, each with its share of the runner's steps. Most games are short, but some have a
+/// year of days.
+const PURSUITS: [(Pursuit, usize); 5] = [
+    (Pursuit::Habit { patience: 200 }, 6),
+    (Pursuit::Habit { patience: 2_000 }, 3),
+    (Pursuit::Discovery, 6),
+    (Pursuit::Goal, 24),
+    (Pursuit::Habit { patience: 20_000 }, 1),
+];
+/// How many answers of a playthrough are kept after the last new thing that it reached.
+const ANSWERS_AFTER_NEWS: usize = 8;
+const PATIENCE_AFTER_PLAN: usize = 16;
 /// At how many menus a playthrough that never ended is kept as a suspect.
 const MOST_SUSPECTS: usize = 32;
+
+#[derive(Clone, Copy)]
+enum Pursuit {
+    /// Plays with no plan.
+    Habit { patience: usize },
+    /// Varies a plan that reached something new.
+    Discovery,
+    /// Varies the plan that came nearest to a goal.
+    Goal,
+}
 
 pub(super) struct Tester<'a> {
     goals: &'a Goals,
@@ -53,7 +75,8 @@ pub(super) struct Tester<'a> {
     destinations: HashMap<Destination, Vec<Answer>>,
     /// The menus that have a suspect.
     suspected: HashSet<Question>,
-    pub playthroughs: usize,
+    /// By pursuit: how many playthroughs and steps of the runner it has had.
+    spent: [(usize, usize); PURSUITS.len()],
     /// How many playthroughs there have been since one found something, or came nearer to it than any before.
     pub fruitless: usize,
 }
@@ -78,7 +101,7 @@ impl<'a> Tester<'a> {
             discoveries: Vec::new(),
             destinations: HashMap::default(),
             suspected: HashSet::default(),
-            playthroughs: 0,
+            spent: Default::default(),
             fruitless: 0,
         }
     }
@@ -108,19 +131,26 @@ impl<'a> Tester<'a> {
 
     /// Plays one playthrough.
     pub(super) fn play(&mut self, budget: Budget) {
-        self.playthroughs += 1;
         self.fruitless += 1;
+        let index = self.next_pursuit();
         let least_tried = self.aims.iter().min_by_key(|(_, aim)| aim.effort).map(|(&goal, _)| goal);
-        let turn = if self.playthroughs <= FIRST_PLAYTHROUGHS { 0 } else { self.playthroughs % 8 };
-        match (turn, least_tried) {
-            (2.., Some(goal)) => self.try_for(goal, budget),
-            (1, _) | (5.., None) => self.vary_discovery(budget),
-            _ => {
-                let habit = Habit::numbered(self.playthroughs - 1, &mut self.player.experience.random);
-                let played = self.player.play(&[], habit, usize::MAX, budget);
-                self.learn_from(&played, budget);
+        let played = match (PURSUITS[index].0, least_tried) {
+            (Pursuit::Habit { patience }, _) => {
+                let habit = Habit::numbered(self.spent[index].0, patience, &mut self.player.experience.random);
+                self.player.play(&[], habit, usize::MAX, budget)
             }
+            (Pursuit::Goal, Some(goal)) => self.try_for(goal, budget),
+            (Pursuit::Discovery | Pursuit::Goal, _) => self.vary_discovery(budget),
+        };
+        self.learn_from(&played);
+        // A short tail after a plan says nothing of whether there is a way out.
+        if let End::Circling(arrival) = played.end
+            && (matches!(PURSUITS[index].0, Pursuit::Habit { .. }) || !played.news.is_empty())
+        {
+            self.suspect(&played.answers, arrival, budget);
         }
+        self.spent[index].0 += 1;
+        self.spent[index].1 += played.effort;
     }
 
     /// Shortens the route to each ending and error, each in its share of the time.
@@ -136,17 +166,31 @@ impl<'a> Tester<'a> {
         }
     }
 
-    fn vary_discovery(&mut self, budget: Budget) {
+    /// The position of the pursuit that is furthest behind its share. A habit is charged beforehand for what its
+    /// patience may cost, so that a very long playthrough does not hold up the quick ones.
+    fn next_pursuit(&self) -> usize {
+        let (playthroughs, steps) = self.spent[0];
+        if playthroughs < FIRST_PLAYTHROUGHS {
+            return 0;
+        }
+        let charge = |index: usize| {
+            let (pursuit, share) = PURSUITS[index];
+            let next = if let Pursuit::Habit { patience } = pursuit { steps / playthroughs * patience / 200 } else { 0 };
+            (self.spent[index].1 + next) / share
+        };
+        (0..PURSUITS.len()).min_by_key(|&index| charge(index)).unwrap_or(0)
+    }
+
+    fn vary_discovery(&mut self, budget: Budget) -> Playthrough {
         let random = &mut self.player.experience.random;
         // The latest were the hardest to come by.
         let position = random.choice(0..self.discoveries.len()).max(random.choice(0..self.discoveries.len()));
         let plan = position.map_or(Vec::new(), |position| vary(&self.discoveries[position], &[], random));
-        let played = self.play_plan(&plan, budget);
-        self.learn_from(&played, budget);
+        self.play_plan(&plan, budget)
     }
 
-    fn try_for(&mut self, goal: GoalId, budget: Budget) {
-        let Some(aim) = self.aims.get(&goal) else { return };
+    fn try_for(&mut self, goal: GoalId, budget: Budget) -> Playthrough {
+        let aim = &self.aims[&goal];
         let movers: Vec<_> = aim.movers.iter().filter_map(|op| self.ways[op.index()].as_ref()).collect();
         let plan = vary(&aim.plan, &movers, &mut self.player.experience.random);
         let supports = aim.supports.clone();
@@ -158,20 +202,23 @@ impl<'a> Tester<'a> {
         for &support in &supports {
             self.player.observer.is_measured[support] = self.is_open[support];
         }
-        self.learn_from(&played, budget);
         if let Some(aim) = self.aims.get_mut(&goal) {
             aim.consider_try(self.goals, goal, &played, &mut self.player.experience.random);
         }
+        played
     }
 
+    /// Mostly it stops soon after the plan does, unless it keeps finding something new.
     fn play_plan(&mut self, plan: &[Answer], budget: Budget) -> Playthrough {
-        let picking = if self.player.experience.random.bool() { Picking::Any } else { Picking::Untried };
-        self.player.play(plan, Habit { picking, returns: 20, ..Habit::LEAVING }, usize::MAX, budget)
+        let random = &mut self.player.experience.random;
+        let picking = if random.bool() { Picking::Any } else { Picking::Untried };
+        let patience = if random.u8(..16) == 0 { Habit::LEAVING.patience } else { PATIENCE_AFTER_PLAN };
+        self.player.play(plan, Habit { picking, patience, ..Habit::LEAVING }, usize::MAX, budget)
     }
 
-    fn learn_from(&mut self, played: &Playthrough, budget: Budget) {
-        if !played.news.is_empty() {
-            let plan: Rc<[Answer]> = played.answers.as_slice().into();
+    fn learn_from(&mut self, played: &Playthrough) {
+        if let Some(&(_, answers)) = played.news.last() {
+            let plan: Rc<[Answer]> = played.answers.iter().copied().take(answers + ANSWERS_AFTER_NEWS).collect();
             for &(op, answers) in &played.news {
                 self.ways[op.index()] = Some(Way { plan: plan.clone(), answers });
             }
@@ -190,9 +237,6 @@ impl<'a> Tester<'a> {
                     self.fruitless = 0;
                 }
             }
-        }
-        if let End::Circling(arrival) = played.end {
-            self.suspect(&played.answers, arrival, budget);
         }
         if let Some(destination) = Destination::of(&played.end)
             && self.destinations.get(&destination).is_none_or(|known| played.answers.len() < known.len())

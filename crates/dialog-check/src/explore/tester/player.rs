@@ -251,6 +251,7 @@ impl Observer<'_> {
         for op in answerer.traced.drain(..) {
             if !std::mem::replace(&mut self.findings.has_run[op.index()], true) {
                 self.news.push((op, answers));
+                answerer.returns = 0;
             }
             for goal in self.goals.at(op) {
                 if self.is_measured[goal] {

@@ -1,5 +1,7 @@
 //! Makes a route short, by leaving out the answers that it does not need.
 
+use dialog_core::program::OpId;
+
 use super::{
     habit::Habit,
     plan::Answer,
@@ -8,12 +10,12 @@ use super::{
 use crate::explore::{budget::Budget, findings::ErrorKey};
 
 /// How many playthroughs are spent on one route.
-const TRIES: usize = 600;
+const TRIES: usize = 2_000;
 
 /// An ending or an error, which a route has to keep leading to.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Destination {
-    Ending(dialog_core::program::OpId),
+    Ending(OpId),
     Error(ErrorKey),
 }
 
@@ -53,14 +55,26 @@ pub(super) fn shorten(
         }
         let mut without = plan.clone();
         without.drain(start..(start + length).min(plan.len()));
-        let played = player.play(&without, Habit::LEAVING, plan.len(), budget);
-        if played.answers.len() < plan.len() && Destination::of(&played.end).as_ref() == Some(to) {
-            plan.clone_from(&played.answers);
-            shortest = Some(played);
-            has_shrunk = true;
-        } else {
-            start += length;
+        let mut shorter = try_plan(player, &without, plan.len(), to, budget);
+        // A lever that is pulled twice is as it was.
+        if let (None, 1, Some(twin)) = (&shorter, length, without.iter().rposition(|answer| *answer == plan[start])) {
+            without.remove(twin);
+            shorter = try_plan(player, &without, plan.len(), to, budget);
+        }
+        match shorter {
+            Some(played) => {
+                plan.clone_from(&played.answers);
+                shortest = Some(played);
+                has_shrunk = true;
+            }
+            None => start += length,
         }
     }
     shortest
+}
+
+/// Plays a plan, and gives the playthrough if it gets there with fewer answers than `to_beat`.
+fn try_plan(player: &mut Player, plan: &[Answer], to_beat: usize, to: &Destination, budget: Budget) -> Option<Playthrough> {
+    let played = player.play(plan, Habit::LEAVING, to_beat, budget);
+    (played.answers.len() < to_beat && Destination::of(&played.end).as_ref() == Some(to)).then_some(played)
 }

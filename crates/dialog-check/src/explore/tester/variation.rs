@@ -65,7 +65,7 @@ impl Variation<'_> {
     fn change_blindly(&mut self) {
         let Some(at) = self.random.choice(0..self.plan.len()) else { return };
         let answer = self.plan[at];
-        match self.random.u8(..10) {
+        match self.random.u8(..11) {
             0..=3 => self.change(at),
             4 => self.give_instead(answer),
             5 => self.avoid(answer),
@@ -81,6 +81,11 @@ impl Variation<'_> {
                 let end = (at + self.few()).min(self.plan.len());
                 let times = self.few();
                 let again = self.plan[at..end].repeat(times);
+                self.plan.splice(at..at, again);
+            }
+            // What takes thousands of rounds is reached by doubling.
+            9 => {
+                let again = self.plan[at..self.random.usize(at..self.plan.len())].to_vec();
                 self.plan.splice(at..at, again);
             }
             _ => self.plan.truncate(at),
