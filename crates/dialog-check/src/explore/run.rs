@@ -247,7 +247,7 @@ impl<'e> Run<'e> {
                 if is_done_playing {
                     break;
                 }
-            } else if proving < playing || is_done_playing {
+            } else if is_done_playing || (proving < playing && self.has_stalled(&tester)) {
                 let began = Instant::now();
                 self.prove_more(prover, &mut tester);
                 proving += began.elapsed();
@@ -285,6 +285,11 @@ impl<'e> Run<'e> {
             tester.shorten_routes(self.budget.without_memory_limit().for_at_most(self.explorer.time / 20));
             tester.share(&mut self.known());
         }
+    }
+
+    /// Whether it is time for proofs. Before then, most goals that are open will soon be met.
+    fn has_stalled(&self, tester: &Tester) -> bool {
+        tester.fruitless > PATIENCE / 2 || self.began.elapsed() > self.explorer.time / 10
     }
 
     fn has_playthroughs_left(&self) -> bool {

@@ -66,7 +66,9 @@ impl Stacks {
         let stack = *self.known.entry((stage, ops.clone())).or_insert(new_stack);
         if stack == new_stack {
             self.all.push(Stack { stage, ops, call: Some(Call { op, is_include, callers: vec![caller] }) });
-        } else if let Some(call) = self.all[stack.0].call.as_mut().filter(|call| !call.callers.contains(&caller)) {
+        } else if let Some(call) =
+            self.all[stack.0].call.as_mut().filter(|call| !call.callers.contains(&caller))
+        {
             call.callers.push(caller);
             self.with_new_callers.push(stack);
         }

@@ -83,7 +83,12 @@ struct Charting<'a, 'r> {
 
 impl Chart {
     /// None if it takes too many vertices, or more than the budget.
-    pub(super) fn new<'a>(rules: &Rules<'a>, meanwhile: &mut Meanwhile<'a>, detail: &Detail, mut budget: Budget) -> Option<Self> {
+    pub(super) fn new<'a>(
+        rules: &Rules<'a>,
+        meanwhile: &mut Meanwhile<'a>,
+        detail: &Detail,
+        mut budget: Budget,
+    ) -> Option<Self> {
         let store = rules.first_store.clone();
         let new_game =
             Vertex { point: None, is_silent: true, store, edges: Vec::new(), case: 0, is_pending: false };
@@ -183,8 +188,7 @@ impl Charting<'_, '_> {
             if self.rules.analysis.program.successors(point.op).next().is_none() {
                 self.returns.entry(point.stack).or_default().push(id);
             }
-            let is_silent =
-                self.mover.stacks.stage(point.stack) < self.rules.analysis.program.init_nodes().len();
+            let is_silent = self.mover.is_silent(point);
             self.vertices.push(Vertex {
                 point: Some(point),
                 is_silent,

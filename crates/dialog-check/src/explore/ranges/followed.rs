@@ -1,13 +1,16 @@
 //! Says which slots have their ranges followed, and what each may hold when nothing is known of it.
 
-use dialog_core::program::{NodeId, Scope};
+use dialog_core::program::{NodeId, Op, Scope};
 use foldhash::HashMap;
 
 use super::{
     possible::{Possible, Range},
     store::Store,
 };
-use crate::explore::analysis::{Analysis, Bounds, Slot, SlotKind};
+use crate::explore::{
+    analysis::{Analysis, Bounds, Slot, SlotKind},
+    term::Term,
+};
 
 pub(super) struct Followed {
     /// By slot.
@@ -65,6 +68,28 @@ impl Followed {
         }
         Store::new(&values)
     }
+}
+
+/// By slot: the values that ops give it, if it is a story-wide variable and they are all written out.
+pub(super) fn constants(analysis: &Analysis) -> Vec<Option<Possible>> {
+    let is_variable =
+        |slot| matches!(analysis.slots.kind(slot), SlotKind::Variable(_)) && !analysis.is_local(slot);
+    let mut constants: Vec<_> =
+        analysis.slots.all().map(|slot| is_variable(slot).then_some(Possible::NOTHING)).collect();
+    for &op in &analysis.flow.ops {
+        for slot in analysis.changed_by(op) {
+            let known = &mut constants[slot.index()];
+            *known = match (analysis.program.op(op), &known) {
+                (Op::Set { value, .. }, Some(known))
+                    if let Term::Constant(value) = Term::of(analysis, value) =>
+                {
+                    Some(known.or(&Possible::exactly(value)))
+                }
+                _ => None,
+            };
+        }
+    }
+    constants
 }
 
 /// All that a slot can ever hold.

@@ -84,7 +84,8 @@ impl<'a> Prover<'a> {
         let goals = &self.rules.goals.all;
         let is_open = |&goal: &GoalId| !self.rules.is_ruled_out[goal] && !goals[goal].is_met(known);
         let open: Vec<_> = (0..goals.len()).filter(is_open).collect();
-        let Some(attempt) = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known)) else {
+        let Some(attempt) = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known))
+        else {
             self.is_done = true;
             return;
         };
@@ -109,7 +110,14 @@ impl<'a> Prover<'a> {
     }
 
     /// Rules out the ops and goals that a chart shows to be impossible. Says whether the chart still has a way past one.
-    fn rule_out(&mut self, reading: &Reading, open: &[GoalId], purpose: Purpose, known: &mut Findings, budget: Budget) -> bool {
+    fn rule_out(
+        &mut self,
+        reading: &Reading,
+        open: &[GoalId],
+        purpose: Purpose,
+        known: &mut Findings,
+        budget: Budget,
+    ) -> bool {
         let chart = reading.chart;
         for (is_possible, vertices) in known.is_possible.iter_mut().zip(&reading.vertices_at) {
             *is_possible &= !vertices.is_empty();
@@ -122,7 +130,8 @@ impl<'a> Prover<'a> {
             if kind == GoalKind::Shown && vertices.iter().any(|&id| chart.vertices[id as usize].is_silent) {
                 continue;
             }
-            let tries_totals = !matches!(purpose, Purpose::Goal(other) if other != goal);
+            let is_aimed_at = !matches!(purpose, Purpose::Goal(other) if other != goal);
+            let tries_totals = is_aimed_at && self.reads_an_amount(goal, chart, vertices);
             let most_cases = if tries_totals { MOST_CASES } else { 0 };
             let mut cases = Vec::new();
             // The latest are the likeliest to have enough, which settles it soonest.
@@ -133,7 +142,8 @@ impl<'a> Prover<'a> {
                     break;
                 }
             }
-            let is_beyond_reach = |(id, case): &_| totals::is_beyond_reach(chart, &reading.backwards, *id, case, budget);
+            let is_beyond_reach =
+                |(id, case): &_| totals::is_beyond_reach(chart, &reading.backwards, *id, case, budget);
             if cases.len() <= most_cases && cases.iter().all(is_beyond_reach) {
                 has_cut_chart |= !cases.is_empty();
                 self.rules.is_ruled_out[goal] = true;
@@ -141,6 +151,18 @@ impl<'a> Prover<'a> {
             }
         }
         has_cut_chart
+    }
+
+    /// Whether a goal reads anything that can be in a total.
+    fn reads_an_amount(&self, goal: GoalId, chart: &Chart, vertices: &[u32]) -> bool {
+        let Some(&last) = vertices.last() else { return false };
+        let store = &chart.vertices[last as usize].store;
+        let mut slots = self.rules.goals.all[goal].condition.slots().into_iter();
+        slots.any(|slot| {
+            self.rules.is_followed(slot)
+                && !self.rules.analysis.is_local(slot)
+                && store.get(slot).amount().is_some()
+        })
     }
 }
 

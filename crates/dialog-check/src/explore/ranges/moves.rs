@@ -82,6 +82,11 @@ impl<'a, 'r> Mover<'a, 'r> {
         std::mem::take(&mut self.moves)
     }
 
+    /// Whether a point is in a node that runs before the story.
+    pub(super) fn is_silent(&self, point: Point) -> bool {
+        self.stacks.stage(point.stack) < self.rules.analysis.program.init_nodes().len()
+    }
+
     fn run(&mut self, op: OpId, mut from: Move) {
         let analysis = self.rules.analysis;
         match analysis.program.op(op) {
@@ -383,11 +388,15 @@ impl<'a, 'r> Mover<'a, 'r> {
     }
 
     fn forget_changed(&self, at: &mut Move, changed: &Changed) {
-        for slot in self.rules.analysis.slots.all().take_while(|_| changed.is_everything) {
-            self.forget(at, slot);
-        }
-        for &slot in &changed.slots {
-            self.forget(at, slot);
+        let everything = self.rules.analysis.slots.all().take_while(|_| changed.is_everything);
+        for slot in everything.chain(changed.slots.iter().copied()) {
+            match &self.rules.constants[slot.index()] {
+                Some(constants) => {
+                    let value = at.store.get(slot).or(constants);
+                    self.write(at, slot, value, None);
+                }
+                None => self.forget(at, slot),
+            }
         }
     }
 

@@ -8,7 +8,13 @@ use dialog_core::{
 };
 use foldhash::HashMap;
 
-use super::{evaluate::Evaluator, followed::Followed, moves::Point, store::Store};
+use super::{
+    evaluate::Evaluator,
+    followed::{Followed, constants},
+    moves::Point,
+    possible::Possible,
+    store::Store,
+};
 use crate::explore::{
     analysis::{Analysis, Slot, numbers},
     goals::{GoalId, GoalKind, Goals},
@@ -22,6 +28,8 @@ pub(super) struct Rules<'a> {
     pub evaluator: Evaluator,
     /// The followed locals of each node.
     pub locals: HashMap<NodeId, Vec<Slot>>,
+    /// See [`constants`].
+    pub constants: Vec<Option<Possible>>,
     pub first_store: Store,
     /// The whole numbers at and beside each that the story has, rising.
     pub literals: Vec<f64>,
@@ -65,6 +73,7 @@ impl<'a> Rules<'a> {
             first_store: followed.first_store(analysis),
             evaluator: Evaluator::new(program, followed.is_followed),
             locals: followed.locals,
+            constants: constants(analysis),
             literals,
             is_ruled_out: vec![false; goals.all.len()],
             ranks,

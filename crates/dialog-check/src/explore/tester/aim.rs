@@ -1,11 +1,13 @@
 //! Keeps, for one goal, the plan that has come nearest.
 
+use std::rc::Rc;
+
 use dialog_core::program::OpId;
 use fastrand::Rng;
 
 use super::{
-    plan::Answer,
-    player::{Approach, Playthrough},
+    plan::Plan,
+    playthrough::{Approach, Playthrough},
 };
 use crate::explore::goals::{GoalId, Goals};
 
@@ -13,13 +15,16 @@ use crate::explore::goals::{GoalId, Goals};
 const TRIES_BEFORE_RESTART: usize = 1_500;
 /// By how many answers a plan that is no nearer may be longer, and still take the place of the kept one.
 const SLACK: usize = 8;
+const MOST_MOVERS: usize = 256;
 const MOST_SUPPORTS: usize = 64;
 /// How far a support counts as being, if its op did not run.
 const NEVER_CAME: f64 = 50.0;
 
 pub(super) struct Aim {
-    pub plan: Vec<Answer>,
+    pub plan: Rc<Plan>,
     distance: f64,
+    /// After how many answers it first came that near.
+    answers: usize,
     /// The ops that change what the goal reads.
     pub movers: Vec<OpId>,
     /// The conditions around the movers. A goal that only tests a flag is equally far until the flag is set, so
@@ -36,10 +41,12 @@ pub(super) struct Aim {
 
 impl Aim {
     pub(super) fn new(goals: &Goals, goal: GoalId) -> Self {
-        let movers = goals.movers(goal);
+        let mut movers = goals.movers(goal);
+        movers.truncate(MOST_MOVERS);
         Self {
-            plan: Vec::new(),
+            plan: Rc::default(),
             distance: f64::INFINITY,
+            answers: 0,
             supports: supports(goals, &movers),
             movers,
             support_distance: f64::INFINITY,
@@ -49,10 +56,12 @@ impl Aim {
         }
     }
 
-    /// Takes a playthrough's plan if it is nearer. Says whether it is the nearest of all time.
+    /// Takes a playthrough's plan if it is nearer, or as near much sooner. Says whether it is the nearest of all time.
     pub(super) fn consider(&mut self, played: &Playthrough, approach: Approach) -> bool {
-        if approach.distance < self.distance {
-            self.plan = played.answers[..approach.answers].to_vec();
+        let is_much_sooner = approach.distance == self.distance && approach.answers < self.answers / 2;
+        if approach.distance < self.distance || is_much_sooner {
+            self.answers = approach.answers;
+            self.plan = Rc::new(played.plan(approach.answers));
             self.distance = approach.distance;
             self.support_distance = f64::INFINITY;
             self.tries_in_vain = 0;
@@ -84,9 +93,10 @@ impl Aim {
             support_distance += support.map_or(NEVER_CAME, |it| it.distance);
             length = length.max(support.map_or(0, |it| it.answers));
         }
-        let is_as_good = support_distance == self.support_distance && length <= self.plan.len() + SLACK;
+        let is_as_good =
+            support_distance == self.support_distance && length <= self.plan.answers.len() + SLACK;
         if support_distance < self.support_distance || is_as_good {
-            self.plan = played.answers[..length].to_vec();
+            self.plan = Rc::new(played.plan(length));
             self.support_distance = support_distance;
         }
     }

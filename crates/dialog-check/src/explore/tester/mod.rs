@@ -7,8 +7,10 @@ mod aim;
 mod answerer;
 mod distance;
 mod habit;
+mod observer;
 mod plan;
 mod player;
+mod playthrough;
 mod shorten;
 mod variation;
 
@@ -20,8 +22,9 @@ use foldhash::{HashMap, HashSet};
 use self::{
     aim::Aim,
     habit::{Habit, Picking},
-    plan::{Answer, Question},
-    player::{End, Player, Playthrough},
+    plan::{Answer, Plan, Question},
+    player::Player,
+    playthrough::{End, Playthrough},
     shorten::{Destination, shorten},
     variation::{Way, vary},
 };
@@ -37,11 +40,13 @@ use super::{
 const FIRST_PLAYTHROUGHS: usize = 18;
 /// What playthroughs are spent on, each with its share of the runner's steps. Most games are short, but some have a
 /// year of days.
-const PURSUITS: [(Pursuit, usize); 5] = [
+const PURSUITS: [(Pursuit, usize); 7] = [
     (Pursuit::Habit { patience: 200 }, 6),
     (Pursuit::Habit { patience: 2_000 }, 3),
-    (Pursuit::Discovery, 6),
-    (Pursuit::Goal, 24),
+    (Pursuit::Discovery(Extent::Whole), 3),
+    (Pursuit::Discovery(Extent::Tail), 3),
+    (Pursuit::Goal(Extent::Whole), 16),
+    (Pursuit::Goal(Extent::Tail), 8),
     (Pursuit::Habit { patience: 20_000 }, 1),
 ];
 /// How many answers of a playthrough are kept after the last new thing that it reached.
@@ -55,9 +60,17 @@ enum Pursuit {
     /// Plays with no plan.
     Habit { patience: usize },
     /// Varies a plan that reached something new.
-    Discovery,
+    Discovery(Extent),
     /// Varies the plan that came nearest to a goal.
-    Goal,
+    Goal(Extent),
+}
+
+/// How much of a plan is varied, and played again.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    /// What follows its resumption, if it has one.
+    Tail,
 }
 
 pub(super) struct Tester<'a> {
@@ -70,7 +83,7 @@ pub(super) struct Tester<'a> {
     /// By op.
     ways: Vec<Option<Way>>,
     /// The plans that reached something new.
-    discoveries: Vec<Rc<[Answer]>>,
+    discoveries: Vec<Rc<Plan>>,
     /// The shortest plan for each.
     destinations: HashMap<Destination, Vec<Answer>>,
     /// The menus that have a suspect.
@@ -90,11 +103,9 @@ impl<'a> Tester<'a> {
         starts: &'a [NodeId],
         seed: u64,
     ) -> Self {
-        let mut player = Player::new(program, analysis, goals, starts, seed);
-        player.observer.is_measured.fill(true);
         Self {
             goals,
-            player,
+            player: Player::new(program, analysis, goals, starts, seed),
             is_open: vec![true; goals.all.len()],
             aims: BTreeMap::new(),
             ways: vec![None; program.ops().len()],
@@ -106,16 +117,12 @@ impl<'a> Tester<'a> {
         }
     }
 
-    /// Adds what it has found to what is `known`, and stops aiming at the goals that are met there.
+    /// Adds what it has found to what is `known`. It takes nothing from there: to get past a goal that another has met,
+    /// it has to find the way itself.
     pub(super) fn share(&mut self, known: &mut Findings) {
         let own = &mut self.player.observer.findings;
         known.merge(own);
         known.suspects.append(&mut own.suspects);
-        for goal in 0..self.goals.all.len() {
-            if self.goals.all[goal].is_met(known) {
-                self.give_up(goal);
-            }
-        }
     }
 
     pub(super) fn give_up(&mut self, goal: GoalId) {
@@ -136,11 +143,12 @@ impl<'a> Tester<'a> {
         let least_tried = self.aims.iter().min_by_key(|(_, aim)| aim.effort).map(|(&goal, _)| goal);
         let played = match (PURSUITS[index].0, least_tried) {
             (Pursuit::Habit { patience }, _) => {
-                let habit = Habit::numbered(self.spent[index].0, patience, &mut self.player.experience.random);
+                let habit =
+                    Habit::numbered(self.spent[index].0, patience, &mut self.player.experience.random);
                 self.player.play(&[], habit, usize::MAX, budget)
             }
-            (Pursuit::Goal, Some(goal)) => self.try_for(goal, budget),
-            (Pursuit::Discovery | Pursuit::Goal, _) => self.vary_discovery(budget),
+            (Pursuit::Goal(extent), Some(goal)) => self.try_for(goal, extent, budget),
+            (Pursuit::Discovery(extent) | Pursuit::Goal(extent), _) => self.vary_discovery(extent, budget),
         };
         self.learn_from(&played);
         // A short tail after a plan says nothing of whether there is a way out.
@@ -175,30 +183,34 @@ impl<'a> Tester<'a> {
         }
         let charge = |index: usize| {
             let (pursuit, share) = PURSUITS[index];
-            let next = if let Pursuit::Habit { patience } = pursuit { steps / playthroughs * patience / 200 } else { 0 };
+            let next = if let Pursuit::Habit { patience } = pursuit {
+                steps / playthroughs * patience / 200
+            } else {
+                0
+            };
             (self.spent[index].1 + next) / share
         };
         (0..PURSUITS.len()).min_by_key(|&index| charge(index)).unwrap_or(0)
     }
 
-    fn vary_discovery(&mut self, budget: Budget) -> Playthrough {
+    fn vary_discovery(&mut self, extent: Extent, budget: Budget) -> Playthrough {
         let random = &mut self.player.experience.random;
         // The latest were the hardest to come by.
         let position = random.choice(0..self.discoveries.len()).max(random.choice(0..self.discoveries.len()));
-        let plan = position.map_or(Vec::new(), |position| vary(&self.discoveries[position], &[], random));
-        self.play_plan(&plan, budget)
+        let plan = position.map_or(Rc::default(), |position| self.discoveries[position].clone());
+        self.play_varied(&plan, extent, &[], budget)
     }
 
-    fn try_for(&mut self, goal: GoalId, budget: Budget) -> Playthrough {
+    fn try_for(&mut self, goal: GoalId, extent: Extent, budget: Budget) -> Playthrough {
         let aim = &self.aims[&goal];
-        let movers: Vec<_> = aim.movers.iter().filter_map(|op| self.ways[op.index()].as_ref()).collect();
-        let plan = vary(&aim.plan, &movers, &mut self.player.experience.random);
+        let plan = aim.plan.clone();
+        let movers: Vec<_> = aim.movers.iter().filter_map(|op| self.ways[op.index()].clone()).collect();
         let supports = aim.supports.clone();
 
         for &support in &supports {
             self.player.observer.is_measured[support] = true;
         }
-        let played = self.play_plan(&plan, budget);
+        let played = self.play_varied(&plan, extent, &movers, budget);
         for &support in &supports {
             self.player.observer.is_measured[support] = self.is_open[support];
         }
@@ -209,16 +221,27 @@ impl<'a> Tester<'a> {
     }
 
     /// Mostly it stops soon after the plan does, unless it keeps finding something new.
-    fn play_plan(&mut self, plan: &[Answer], budget: Budget) -> Playthrough {
+    fn play_varied(&mut self, plan: &Plan, extent: Extent, movers: &[Way], budget: Budget) -> Playthrough {
         let random = &mut self.player.experience.random;
         let picking = if random.bool() { Picking::Any } else { Picking::Untried };
         let patience = if random.u8(..16) == 0 { Habit::LEAVING.patience } else { PATIENCE_AFTER_PLAN };
-        self.player.play(plan, Habit { picking, patience, ..Habit::LEAVING }, usize::MAX, budget)
+        let habit = Habit { picking, patience, ..Habit::LEAVING };
+        match plan.resumption.as_ref().filter(|_| extent == Extent::Tail) {
+            Some(from) => {
+                let (kept, tail) = plan.answers.split_at(from.answers);
+                let answers = [kept, &vary(tail, movers, random)].concat();
+                self.player.resume(from, &answers, habit, budget)
+            }
+            None => {
+                let answers = vary(&plan.answers, movers, random);
+                self.player.play(&answers, habit, usize::MAX, budget)
+            }
+        }
     }
 
     fn learn_from(&mut self, played: &Playthrough) {
         if let Some(&(_, answers)) = played.news.last() {
-            let plan: Rc<[Answer]> = played.answers.iter().copied().take(answers + ANSWERS_AFTER_NEWS).collect();
+            let plan = Rc::new(played.plan(answers + ANSWERS_AFTER_NEWS));
             for &(op, answers) in &played.news {
                 self.ways[op.index()] = Some(Way { plan: plan.clone(), answers });
             }

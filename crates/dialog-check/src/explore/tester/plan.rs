@@ -3,8 +3,13 @@
 //! Each answer belongs to a question, such as one menu, and a question gets its own answers in turn. So another pick on
 //! day 3 leaves the dice, the later days and the last chapter as they were.
 
-use dialog_core::program::{OpId, VariableId};
+use dialog_core::{
+    Runner,
+    program::{OpId, VariableId},
+};
 use foldhash::HashMap;
+
+use crate::explore::route::Step;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Question {
@@ -27,6 +32,21 @@ pub(super) struct Answer {
     pub question: Question,
     /// With none, or one that is not on offer, the playthrough's habit decides.
     pub value: Option<i64>,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub answers: Vec<Answer>,
+    /// A late menu of a long plan. Changing only what follows it spares playing all that comes before.
+    pub resumption: Option<Resumption>,
+}
+
+pub(super) struct Resumption {
+    /// It waits at the menu.
+    pub runner: Runner,
+    /// How many of the plan's answers lead there.
+    pub answers: usize,
+    pub steps: Vec<Step>,
 }
 
 /// Hands out a plan's answers.

@@ -5,7 +5,8 @@ use dialog_core::program::OpId;
 use super::{
     habit::Habit,
     plan::Answer,
-    player::{End, Player, Playthrough},
+    player::Player,
+    playthrough::{End, Playthrough},
 };
 use crate::explore::{budget::Budget, findings::ErrorKey};
 
@@ -57,7 +58,9 @@ pub(super) fn shorten(
         without.drain(start..(start + length).min(plan.len()));
         let mut shorter = try_plan(player, &without, plan.len(), to, budget);
         // A lever that is pulled twice is as it was.
-        if let (None, 1, Some(twin)) = (&shorter, length, without.iter().rposition(|answer| *answer == plan[start])) {
+        if let (None, 1, Some(twin)) =
+            (&shorter, length, without.iter().rposition(|answer| *answer == plan[start]))
+        {
             without.remove(twin);
             shorter = try_plan(player, &without, plan.len(), to, budget);
         }
@@ -74,7 +77,13 @@ pub(super) fn shorten(
 }
 
 /// Plays a plan, and gives the playthrough if it gets there with fewer answers than `to_beat`.
-fn try_plan(player: &mut Player, plan: &[Answer], to_beat: usize, to: &Destination, budget: Budget) -> Option<Playthrough> {
+fn try_plan(
+    player: &mut Player,
+    plan: &[Answer],
+    to_beat: usize,
+    to: &Destination,
+    budget: Budget,
+) -> Option<Playthrough> {
     let played = player.play(plan, Habit::LEAVING, to_beat, budget);
     (played.answers.len() < to_beat && Destination::of(&played.end).as_ref() == Some(to)).then_some(played)
 }

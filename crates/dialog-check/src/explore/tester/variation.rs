@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use foldhash::HashSet;
 
-use super::plan::{Answer, Question};
+use super::plan::{Answer, Plan, Question};
 
 /// No plan grows longer.
 const LONGEST: usize = 50_000;
@@ -13,13 +13,13 @@ const LONGEST: usize = 50_000;
 /// How some playthrough got to an op.
 #[derive(Clone)]
 pub(super) struct Way {
-    pub plan: Rc<[Answer]>,
+    pub plan: Rc<Plan>,
     /// How many of its answers came before the op ran.
     pub answers: usize,
 }
 
 /// `movers` are the ways to the ops that change what the plan's goal reads.
-pub(super) fn vary(plan: &[Answer], movers: &[&Way], random: &mut Rng) -> Vec<Answer> {
+pub(super) fn vary(plan: &[Answer], movers: &[Way], random: &mut Rng) -> Vec<Answer> {
     let mut variation = Variation { plan: plan.to_vec(), random };
     loop {
         match variation.random.choice(movers) {
@@ -43,7 +43,8 @@ struct Variation<'r> {
 impl Variation<'_> {
     /// Does more or less of what leads to an op. Which of those helps, the distance will tell.
     fn steer(&mut self, way: &Way) {
-        let lead = &way.plan[..way.answers.min(way.plan.len())];
+        let theirs = &way.plan.answers;
+        let lead = &theirs[..way.answers.min(theirs.len())];
         // The dice between an option and the op are seldom the reason for it.
         let last_pick = lead.iter().rposition(|answer| matches!(answer.question, Question::Menu(_)));
         let Some(last) = last_pick.filter(|_| self.random.u8(..4) > 0).or(lead.len().checked_sub(1)) else {
@@ -56,8 +57,8 @@ impl Variation<'_> {
             // The option may be in a room off the plan's path, so the way in and out comes with it.
             _ => {
                 let first = last.saturating_sub(self.random.usize(..3));
-                let end = (last + 1 + self.random.usize(..3)).min(way.plan.len());
-                self.insert(&way.plan[first..end]);
+                let end = (last + 1 + self.random.usize(..3)).min(theirs.len());
+                self.insert(&theirs[first..end]);
             }
         }
     }
