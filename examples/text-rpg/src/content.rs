@@ -17,13 +17,18 @@ pub const FILES: [(&str, &str); 5] = [
     ("story/quest.twee", include_str!("../game/story/quest.twee")),
 ];
 
-/// Compiles these files with the shopkeeper's dialog.
-pub fn compile(files: &[(&str, &str)]) -> Result<Atlas, Diagnostics> {
+/// These files, with the shopkeeper's dialog.
+pub fn project(files: &[(&str, &str)]) -> Result<Project, Diagnostics> {
     let files: MemoryFiles =
         files.iter().filter_map(|&(path, text)| Some((GamePath::new(path).ok()?, text))).collect();
     let mut project = Project::from_files(Arc::new(files), "game", None);
     project.story.merge(Manager::try_from(vec![shop()])?.story());
-    Atlas::of_project(&project)
+    Ok(project)
+}
+
+/// Compiles that [`project`].
+pub fn compile(files: &[(&str, &str)]) -> Result<Atlas, Diagnostics> {
+    Atlas::of_project(&project(files)?)
 }
 
 fn shop() -> Dialog {

@@ -4,8 +4,12 @@
 
 use std::{fs::File, process::Command};
 
+use dialog_check::explore::Explorer;
 use dialog_core::Stored;
-use dialog_rpg::world::WorldSave;
+use dialog_rpg::{
+    read_maps,
+    world::{Atlas, WorldSave},
+};
 use text_rpg::{Game, content};
 
 const WALKTHROUGH: &str = include_str!("../walkthrough.txt");
@@ -85,4 +89,13 @@ fn without_the_key_the_door_stays_locked_and_the_guard_is_not_fooled() {
     {
         assert!(seen.contains(expected), "{seen}");
     }
+}
+
+#[test]
+fn the_play_tester_reaches_every_line_and_finds_no_fault() {
+    let project = content::project(&content::FILES).unwrap();
+    let maps = read_maps(&*project.files).unwrap();
+    let tour = Atlas::tour(&maps, project.story, &project.declarations, "village").unwrap();
+    let report = Explorer::new(tour).run();
+    assert!(report.is_complete() && !report.has_faults(), "{report:#?}");
 }

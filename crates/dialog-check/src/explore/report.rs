@@ -85,7 +85,7 @@ pub enum Gap {
 pub struct Ending {
     /// The name of its node.
     pub node: String,
-    /// Where it is written. The end of a node stands at the node's name.
+    /// Where it is written. The end of a node stands at its last line.
     pub place: Place,
     /// A way there.
     pub route: Route,

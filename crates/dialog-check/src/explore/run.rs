@@ -1,7 +1,8 @@
 //! Shares the work between two threads, and decides when it is over.
 //!
 //! One thread searches every state. The other plays whole playthroughs, and proves with ranges in between. If the
-//! search completes, it alone is reported. If it cannot, its thread proves with looser stories, and then plays too.
+//! search completes, it alone is reported. If it cannot, its thread plays too, and at last proves with looser
+//! stories.
 
 use std::{
     panic::resume_unwind,
@@ -28,6 +29,7 @@ use super::{
     search::Search,
     summary::{self, Searched},
     tester::Tester,
+    traps::ReplayEnd,
 };
 
 /// How often the threads pool their findings, and progress is told.
@@ -59,6 +61,7 @@ pub(super) struct Run<'e> {
 /// How far the searching thread has come.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    /// Or playing, if there were too many states.
     Searching,
     Proving,
     /// It has played everything.
@@ -152,47 +155,55 @@ impl<'e> Run<'e> {
         }
 
         let spent = self.search_all(&mut search);
-        let is_complete = search.record.is_complete();
-        self.set_stage(if is_complete { Stage::Complete } else { Stage::Proving });
-        let gaps = summary::gaps(&search, spent.clone());
-        let budget = self.budget.with_memory_share(MEMORY_FOR_ALL);
-        let share = if self.is_settled.load(Relaxed) { 10 } else { 4 };
-        let for_proofs = budget.for_at_most(self.explorer.time / share);
+        let has_run_out = spent.is_some();
+        let gaps = summary::gaps(&search, spent);
+        if search.record.is_complete() {
+            self.set_stage(Stage::Complete);
+        }
         search.stop();
-        if spent.is_some() {
-            for suspect in std::mem::take(&mut self.known().suspects) {
-                search.search_from(suspect, for_proofs.with_states(STATES_FOR_A_SUSPECT));
-            }
+        if has_run_out {
+            self.test_until_proofs(search.analysis());
+        }
+        let (findings, traps) = self.prove_by_looser_stories(&mut search, has_run_out);
+        let states = search.record.states.len();
+        Searched { findings, traps, gaps, states, untried: starts.untried(search.analysis()) }
+    }
+
+    /// Plays beside the second thread, until the last quarter of the time.
+    fn test_until_proofs(&self, analysis: &Analysis) {
+        let goals = Goals::new(analysis);
+        let mut tester = Tester::new(self.program, analysis, &goals, &self.explorer.starts.nodes, 1);
+        while !self.is_settled.load(Relaxed)
+            && self.has_playthroughs_left()
+            && self.budget.time_left() > self.explorer.time / 4
+        {
+            self.test_for_a_while(&mut tester);
+        }
+        self.finish_testing(&mut tester);
+    }
+
+    /// Gives all that is known afterwards, and the traps.
+    fn prove_by_looser_stories(&self, search: &mut Search, has_run_out: bool) -> (Findings, Vec<ReplayEnd>) {
+        let starts = &self.explorer.starts.nodes;
+        if self.stage() == Stage::Complete {
+            let Proof { findings, traps, .. } = Proof::new(self.program, starts, search, search.findings());
+            return (findings, traps);
+        }
+        self.set_stage(Stage::Proving);
+        let share = if self.is_settled.load(Relaxed) { 10 } else { 4 };
+        let budget = self.budget.with_memory_share(MEMORY_FOR_ALL).for_at_most(self.explorer.time / share);
+        let suspects = std::mem::take(&mut self.known().suspects);
+        for suspect in suspects.into_iter().filter(|_| has_run_out) {
+            search.search_from(suspect, budget.with_states(STATES_FOR_A_SUSPECT));
         }
 
         let mut findings = search.findings();
-        if !is_complete {
-            findings.merge(&self.known());
-        }
-        let mut proof = Proof::new(self.program, &starts.nodes, &search, findings);
-        proof.extend(spent.is_some(), for_proofs);
-        let Proof { findings, traps, .. } = proof;
-        self.known().merge(&findings);
-        if !is_complete {
-            self.set_stage(if spent.is_some() { Stage::RanOut } else { Stage::Sampled });
-        }
-
-        let analysis = search.analysis();
-        if !self.is_over(0) && spent.is_some() {
-            let goals = Goals::new(analysis);
-            let mut tester = Tester::new(self.program, analysis, &goals, &starts.nodes, 1);
-            while !self.is_over(0) && self.has_playthroughs_left() {
-                self.test_for_a_while(&mut tester);
-            }
-            self.finish_testing(&mut tester);
-        }
-        Searched {
-            findings,
-            traps,
-            gaps,
-            states: search.record.states.len(),
-            untried: starts.untried(analysis),
-        }
+        findings.merge(&self.known());
+        let mut proof = Proof::new(self.program, starts, search, findings);
+        proof.extend(has_run_out, budget);
+        self.known().merge(&proof.findings);
+        self.set_stage(if has_run_out { Stage::RanOut } else { Stage::Sampled });
+        (proof.findings, proof.traps)
     }
 
     /// Searches until there is no state left, or no hope of playing them all.

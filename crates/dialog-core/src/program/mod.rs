@@ -54,6 +54,8 @@ use crate::{
 /// A compiled story: immutable, `Send + Sync`, and shared by every [`Runner`](crate::Runner) that plays it.
 pub struct Program {
     pub(crate) tables: Tables,
+    /// See [`home_after`](Self::home_after). No pack holds it.
+    pub(crate) home: Option<NodeId>,
     id: ProgramId,
     language: Locale,
     signatures: Vec<Signature>,
@@ -120,6 +122,7 @@ impl Program {
         let signature =
             |line: &Option<_>| line.map_or(Ok(Signature::free()), |line| tables.str(line).parse());
         Self {
+            home: None,
             id: ProgramId::fresh(),
             language: tables.str(tables.language).parse().unwrap_or_default(),
             signatures: tables.commands.iter().flat_map(signature).collect(),
@@ -142,7 +145,7 @@ impl Program {
     /// A program with other tables, in which each id means what it does here.
     pub(crate) fn with_tables(&self, tables: Tables) -> Self {
         let languages: Vec<_> = self.script_languages.iter().flatten().copied().collect();
-        Self { id: self.id, ..Self::new(tables, self.sources.clone(), &languages) }
+        Self { id: self.id, home: self.home, ..Self::new(tables, self.sources.clone(), &languages) }
     }
 
     #[inline]
@@ -279,8 +282,17 @@ impl Program {
         let following = (op.0 + 1..op.0 + 1 + operands.following).map(OpId);
         // A link's body is the op after it.
         let body = operands.choice.map(|choice| self.choice(choice).body).filter(|&body| body != op.next());
-        let entries = self.targets(op).map(|node| self.entry(node));
+        let entries = self.targets(op).chain(self.home_after(op)).map(|node| self.entry(node));
         following.chain([body, operands.jump, operands.landing].into_iter().flatten()).chain(entries)
+    }
+
+    /// In a [`Tour`](crate::tree::Tour), the node that play goes to if an op ends the script. Only an `end` in that
+    /// node itself ends a tour.
+    #[inline]
+    pub fn home_after(&self, op: OpId) -> Option<NodeId> {
+        let home = self.home?;
+        let may_end = matches!(self.op(op), Op::End | Op::Return | Op::Leave | Op::Stop(_));
+        (may_end && !self.node_range(home).contains(&op.index())).then_some(home)
     }
 
     /// The type of the value that an instruction leaves, as the compiler worked it out.

@@ -6,7 +6,7 @@ use ecow::{EcoString, EcoVec};
 
 use super::{
     Fault, Functions, Host, State,
-    state::{Frame, Offer, Status},
+    state::{Cursor, Frame, Offer, Status},
 };
 use crate::{
     limits,
@@ -167,6 +167,11 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 Op::Land { to } => to,
                 Op::Stop(stop) => match self.stop(stop)? {
                     Some(at) => at,
+                    None if matches!(self.state.cursor.status, Status::Ended)
+                        && let Some(home) = self.go_home(at) =>
+                    {
+                        home
+                    }
                     None => return self.wait(self.state.cursor.status.clone()),
                 },
                 Op::EndTunnel => self.pop_frame().ok_or(Fault::NoTunnel)?,
@@ -177,7 +182,7 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                 }
                 Op::Command { command, args } => return self.command(command, args).map(Some),
                 Op::Return if self.state.cursor.frame.offers_links() => return self.wait(Status::Links),
-                Op::Return | Op::Leave => match self.pop_frame() {
+                Op::Return | Op::Leave => match self.pop_frame().or_else(|| self.go_home(at)) {
                     Some(at) => at,
                     None => return self.wait(Status::Ended),
                 },
@@ -185,7 +190,10 @@ impl<H: Host + ?Sized> Machine<'_, H> {
                     let own_op = self.state.cursor.frame.home.take().unwrap_or(at);
                     self.program.end_of(self.program.node_of(own_op))
                 }
-                Op::End => return self.wait(Status::Ended),
+                Op::End => match self.go_home(at) {
+                    Some(at) => at,
+                    None => return self.wait(Status::Ended),
+                },
             };
             if ONE && matches!(self.state.cursor.status, Status::Ready) {
                 return Ok(None);
@@ -201,6 +209,15 @@ impl<H: Host + ?Sized> Machine<'_, H> {
         }
         self.state.cursor.status = status;
         Ok(None)
+    }
+
+    /// In a tour, begins its menu in place of the script that an op has ended.
+    #[cold]
+    fn go_home(&mut self, end: OpId) -> Option<OpId> {
+        let home = self.program.home_after(end).filter(|_| self.held.is_none())?;
+        let entry = self.enter(home);
+        self.state.cursor = Cursor::at(entry);
+        Some(entry)
     }
 
     /// The values of a line, with its name plate's last, unless it comes out empty.

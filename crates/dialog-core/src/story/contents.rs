@@ -278,10 +278,17 @@ impl Statement {
     }
 
     /// Calls `change` on this statement, and then on each one inside it.
-    pub(crate) fn walk_mut(&mut self, change: &mut impl FnMut(&mut Self)) {
+    pub fn walk_mut(&mut self, change: &mut impl FnMut(&mut Self)) {
         change(self);
         for statement in self.contents_mut().blocks.into_iter().flatten() {
             statement.walk_mut(change);
+        }
+    }
+
+    /// As [`terms`](Self::terms), to change them. Those inside an expression come before it.
+    pub fn terms_mut(&mut self, mut change: impl FnMut(&mut Expr)) {
+        for expr in self.contents_mut().exprs {
+            expr.walk_mut(&mut change);
         }
     }
 

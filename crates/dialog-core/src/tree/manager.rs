@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::{
     dialog::Dialog,
     lower_dialog::{lower_dialog, source_of},
+    tour::Tour,
 };
 use crate::{
     diagnostic::{Diagnostic, Diagnostics, Parsed},
     messages::Translatable,
     program::Program,
     source::Span,
-    story::{Declarations, Story},
+    story::{Declarations, StatementKind, Story, Target},
 };
 
 /// The registered dialogs, in the order of their registration. In serde it is a list of them.
@@ -71,6 +72,17 @@ impl Manager {
     /// Compiles the dialogs by themselves. The program starts in the first.
     pub fn compile(&self, declarations: &Declarations) -> Result<Program, Diagnostics> {
         self.story.compile(declarations)
+    }
+
+    /// Compiles the dialogs as a [`Tour`], in which the player can run any of them at any time, for
+    /// `dialog_check::explore::Explorer` to play.
+    pub fn tour(&self, declarations: &Declarations) -> Result<Program, Diagnostics> {
+        let mut tour = Tour::default();
+        for dialog in &self.dialogs {
+            let entry = Target::new(Dialog::entry(&dialog.name));
+            tour.offer(&dialog.name, None, vec![StatementKind::Goto(entry).into()]);
+        }
+        tour.compile(self.story(), declarations)
     }
 }
 

@@ -23,6 +23,7 @@ mod lower_dialog;
 mod lowering;
 mod manager;
 mod text;
+mod tour;
 
 pub use self::{
     choice::DialogChoice,
@@ -31,4 +32,5 @@ pub use self::{
     lowering::Lowering,
     manager::Manager,
     text::{DialogText, Speaker},
+    tour::Tour,
 };

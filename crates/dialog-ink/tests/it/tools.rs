@@ -64,11 +64,22 @@ fn the_play_tester_proves_what_cannot_be_reached() {
 
 #[test]
 fn no_line_that_random_play_shows_is_proven_unreachable() {
+    compare_proofs_with_play(0..6);
+}
+
+#[test]
+#[ignore = "takes minutes; run it in a release build after changing the play-tester"]
+fn nor_in_many_more_stories() {
+    compare_proofs_with_play(100..1600);
+}
+
+fn compare_proofs_with_play(seeds: std::ops::Range<u64>) {
     let mut proofs = 0;
-    for seed in 0..5 {
+    for seed in seeds {
         let script = writer::story(seed, Style::Tangled);
         let program = Arc::new(compile(&script));
-        let report = Explorer::new(program.clone()).memory(256 << 10).run();
+        // With nothing played, no false proof can hide behind a line that was reached.
+        let report = Explorer::new(program.clone()).effort(0, 0).run();
         let unreachable: HashSet<_> =
             report.unreached.iter().filter(|it| it.is_proven).map(|it| it.op).collect();
         proofs += unreachable.len();
@@ -78,9 +89,12 @@ fn no_line_that_random_play_shows_is_proven_unreachable() {
             for _ in 0..200 {
                 match runner.next() {
                     Ok(Event::Line(line)) => {
-                        assert!(line.op().is_none_or(|op| !unreachable.contains(&op)), "{line}\n{script}");
+                        assert!(line.ops().all(|op| !unreachable.contains(&op)), "{seed}: {line}\n{script}");
                     }
                     Ok(Event::Menu(menu)) => {
+                        let mut ops = menu.options().filter_map(|it| it.label.op());
+                        assert!(ops.all(|op| !unreachable.contains(&op)), "{seed}:\n{script}");
+                        drop(ops);
                         let pick = random.usize(..menu.options().len());
                         runner.choose(pick).unwrap();
                     }

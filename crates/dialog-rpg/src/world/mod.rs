@@ -38,7 +38,7 @@
 //
 // Data:  components, messages, task, effects, check, atlas, scene, tick
 // Rules: scheduler, pages, moves, scripts, input, autorun
-// Entry: start, save, systems
+// Entry: start, save, systems, tour
 mod atlas;
 mod autorun;
 mod check;
@@ -56,6 +56,7 @@ mod start;
 mod systems;
 mod task;
 mod tick;
+mod tour;
 
 pub use self::{
     atlas::Atlas,

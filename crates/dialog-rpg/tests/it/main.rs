@@ -12,6 +12,8 @@ mod saves;
 #[cfg(feature = "tiled")]
 mod tiled;
 #[cfg(all(feature = "ecs", feature = "project"))]
+mod tour;
+#[cfg(all(feature = "ecs", feature = "project"))]
 mod waits;
 #[cfg(all(feature = "ecs", feature = "project"))]
 mod world;

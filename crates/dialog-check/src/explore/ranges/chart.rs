@@ -10,6 +10,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use dialog_core::program::Op;
 use foldhash::HashMap;
 
 use super::{
@@ -185,7 +186,7 @@ impl Charting<'_, '_> {
         let new_id = self.vertices.len() as u32;
         let id = *self.known.entry((point, case)).or_insert(new_id);
         if id == new_id {
-            if self.rules.analysis.program.successors(point.op).next().is_none() {
+            if matches!(self.rules.analysis.program.op(point.op), Op::Return | Op::Leave | Op::EndTunnel) {
                 self.returns.entry(point.stack).or_default().push(id);
             }
             let is_silent = self.mover.is_silent(point);

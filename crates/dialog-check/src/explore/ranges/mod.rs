@@ -38,8 +38,9 @@ use super::{
 };
 use crate::digraph::Digraph;
 
-/// How many more vertices a chart may have if it tells slots apart.
+/// How many more vertices a chart may have if it tells slots apart, and how many under the least of efforts.
 const SPARE_VERTICES: usize = 200_000;
+const FEWEST_SPARE_VERTICES: usize = 2_000;
 /// By how many calls stacks are known, at first. It is halved until a plain chart has few enough vertices for each op.
 const CALL_DEPTH: usize = 4;
 const VERTICES_FOR_AN_OP: usize = 10;
@@ -91,7 +92,8 @@ impl<'a> Prover<'a> {
         };
         let is_first = attempt.purpose == Purpose::First;
         let spare = if is_first && self.call_depth > 1 { SPARE_VERTICES / 20 } else { SPARE_VERTICES };
-        let most_vertices = spare + VERTICES_FOR_AN_OP * known.has_run.len();
+        let most_vertices =
+            spare.min(budget.states.max(FEWEST_SPARE_VERTICES)) + VERTICES_FOR_AN_OP * known.has_run.len();
         let detail = Detail { told_apart: &attempt.told_apart, call_depth: self.call_depth, most_vertices };
         match Chart::new(&self.rules, &mut self.meanwhile, &detail, budget) {
             Some(chart) => {

@@ -137,7 +137,7 @@ impl<'a, 'r> Mover<'a, 'r> {
             // The body of a link goes straight from its offer, so the end of a node only returns.
             Op::Return | Op::Leave | Op::Rejoin | Op::EndTunnel => self.leave(op, from),
             // Likewise for a deferred option, and for the op after the start of a thread.
-            Op::End | Op::Stop(_) => self.begin_stage(self.stacks.stage(from.to.stack) + 1, from),
+            Op::End | Op::Stop(_) => self.end_script(op, from),
             Op::Land { to } => {
                 self.forget_all_locals(&mut from);
                 self.go_on(op, from, to);
@@ -161,13 +161,26 @@ impl<'a, 'r> Mover<'a, 'r> {
         self.moves.push(from.at(to));
     }
 
-    fn begin_stage(&mut self, stage: usize, mut from: Move) {
+    fn end_script(&mut self, op: OpId, from: Move) {
+        let stage = self.stacks.stage(from.to.stack);
+        match self.rules.analysis.program.home_after(op) {
+            Some(home) if !self.is_silent(from.to) => self.begin_at(&[home], stage, from),
+            _ => self.begin_stage(stage + 1, from),
+        }
+    }
+
+    fn begin_stage(&mut self, stage: usize, from: Move) {
         let program = self.rules.analysis.program;
         let nodes = match program.init_nodes().get(stage) {
             Some(node) => std::slice::from_ref(node),
             None if stage == program.init_nodes().len() => self.rules.starts,
             None => return,
         };
+        self.begin_at(nodes, stage, from);
+    }
+
+    fn begin_at(&mut self, nodes: &[NodeId], stage: usize, mut from: Move) {
+        let program = self.rules.analysis.program;
         self.forget_all_locals(&mut from);
         for &node in nodes {
             let mut begun = from.clone();
@@ -335,7 +348,7 @@ impl<'a, 'r> Mover<'a, 'r> {
 
     fn leave(&mut self, op: OpId, mut from: Move) {
         let Some(call) = self.stacks.call(from.to.stack).cloned() else {
-            return self.begin_stage(self.stacks.stage(from.to.stack) + 1, from);
+            return self.end_script(op, from);
         };
         self.forget_locals(&mut from, self.rules.analysis.program.node_of(op));
         for caller in call.callers {

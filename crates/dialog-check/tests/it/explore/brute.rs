@@ -15,6 +15,7 @@ pub(super) struct Truth {
     pub shown: BTreeSet<OpId>,
     /// How many of the lines that it met were joined from several fragments.
     pub joined: usize,
+    /// By place.
     pub endings: BTreeSet<String>,
     /// By place.
     pub errors: BTreeSet<String>,
@@ -168,7 +169,7 @@ fn go_on(runner: &mut Runner, ways: &mut Ways, truth: &mut Truth) -> Result<Stop
             }
             Some(Event::Command(_)) => {}
             Some(Event::End) => {
-                truth.endings.insert(program.node_name(program.node_of(ways.op)).into());
+                truth.endings.insert(program.place(ways.op).to_string());
                 return Ok(Stop::Ended);
             }
             None => {

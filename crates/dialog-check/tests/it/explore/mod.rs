@@ -3,9 +3,13 @@
 #![expect(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
 mod brute;
+mod games;
 pub(crate) mod generate;
+mod kinds;
 mod random;
 mod stories;
+mod totals;
+mod trees;
 
 use std::sync::Arc;
 
@@ -21,7 +25,7 @@ fn compile(config: &str, script: &str) -> Arc<Program> {
 }
 
 enum Outcome {
-    Ended(String),
+    Ended(Place),
     Failed(RunError),
     Stopped(Box<Runner>, Place),
 }
@@ -69,7 +73,7 @@ fn replay(program: &Arc<Program>, route: &Route) -> Outcome {
     loop {
         match runner.next_with(&mut answers) {
             Err(error) => return Outcome::Failed(error),
-            Ok(Event::End) => return Outcome::Ended(program.place(answers.1).node.into()),
+            Ok(Event::End) => return Outcome::Ended(program.place(answers.1)),
             Ok(Event::Menu(_)) => {
                 let Some(&option) = picks.next() else { break };
                 runner.choose(option).unwrap();

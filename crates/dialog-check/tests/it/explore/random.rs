@@ -1,6 +1,6 @@
 //! Holds the play-tester's reports on random stories against brute force.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use dialog_check::explore::{Explorer, Report};
 use dialog_core::{Program, program::OpId};
@@ -24,21 +24,6 @@ fn reports_on_joined_lines_agree_with_brute_force() {
 #[test]
 fn reports_on_lists_loops_widgets_and_storylets_agree_with_brute_force() {
     compare(0..150, 150, Extra::Data);
-}
-
-/// These searches are cut short before the error, which is met on the way to what seemed a trap.
-#[test]
-fn the_route_to_an_error_past_the_search_has_all_its_rolls_and_answers() {
-    for (seed, bytes) in [(9386, 38_000), (9626, 38_000), (9648, 20_000)] {
-        let (config, script) = generate::story(seed, Extra::Sentences);
-        let program = compile(&config, &script);
-        let report = Explorer::new(program.clone()).memory(bytes).run();
-        assert!(!report.errors.is_empty(), "{script}");
-        for found in &report.errors {
-            let outcome = replay(&program, &found.route);
-            assert!(matches!(outcome, Outcome::Failed(error) if error == found.error), "{script}");
-        }
-    }
 }
 
 #[test]
@@ -68,13 +53,14 @@ fn compare(seeds: std::ops::Range<u64>, limit: usize, extra: Extra) {
         let truth = brute::play(&program, None, has_host, limit);
         with_joined_lines += u64::from(truth.joined > 0);
         let played = brute::play_at_random(&program, seed);
-        // The second budget cuts most searches short, which leaves the proofs to the looser stories.
-        for bytes in [limit << 10, 12_000 + seed as usize % 40 * 1000] {
-            let report = Explorer::new(program.clone()).memory(bytes).run();
+        // The second effort cuts most searches short, and the third leaves everything to the proofs.
+        for effort @ (states, playthroughs) in [(limit * 2, 20), (5 + seed as usize % 40, 20), (0, 0)] {
+            let report =
+                Explorer::new(program.clone()).time(Duration::MAX).effort(states, playthroughs).run();
             let checked = check(&program, &report, &truth, &played, has_host);
             assert!(
                 checked.is_ok(),
-                "story {seed} in {bytes} bytes: {checked:?}\n{script}\n{report:#?}\n{truth:?}"
+                "story {seed} with {effort:?}: {checked:?}\n{script}\n{report:#?}\n{truth:?}"
             );
             let proves =
                 report.unreached.iter().any(|it| it.is_proven && program.place(it.op).node != "Names");
@@ -117,7 +103,7 @@ fn check(
     }
     for ending in &report.endings {
         require(
-            matches!(replay(program, &ending.route), Outcome::Ended(node) if node == ending.node),
+            matches!(replay(program, &ending.route), Outcome::Ended(place) if place == ending.place),
             "an ending replays",
         )?;
     }
@@ -140,7 +126,7 @@ fn check(
     if !report.is_complete() {
         return Ok(());
     }
-    let endings: BTreeSet<_> = report.endings.iter().map(|it| it.node.clone()).collect();
+    let endings: BTreeSet<_> = report.endings.iter().map(|it| it.place.to_string()).collect();
     let errors: BTreeSet<_> = report.errors.iter().map(|it| it.error.place.to_string()).collect();
     require(report.unreached.iter().all(|it| it.is_proven), "a complete report leaves nothing undecided")?;
     require(endings.is_superset(&truth.endings), "every ending is found")?;

@@ -105,9 +105,9 @@ fn a_huge_draw_that_is_only_compared_is_covered_exactly() {
 }
 
 #[test]
-fn any_other_huge_draw_is_sampled() {
+fn any_other_huge_draw_is_steered() {
     let script = "<<set $n to random(1, 1000000000)>>\n<<if $n * 3 is 3000003>>\nRare.\n<</if>>";
-    expect("", script, &["ending Start --rolls 1", "undecided Rare.", "incomplete"]);
+    expect("", script, &["ending Start --rolls 1", "incomplete"]);
 }
 
 #[test]
@@ -170,12 +170,12 @@ fn a_search_that_runs_out_still_covers_the_end_and_proves_what_it_can() {
         ":: Start\n<<set $never to false>>\n{menus}{reads}<<if $count gte 0>>\nLast.\n<</if>>\n<<if $never>>\nNever.\n<</if>>"
     );
     let program = compile("", &script);
-    let report = Explorer::new(program.clone()).memory(8 << 20).run();
-    assert_eq!(report.gaps, [Gap::Memory]);
+    let report = Explorer::new(program.clone()).effort(2_000, 100).run();
+    assert_eq!(report.gaps, [Gap::TooMany]);
     assert_eq!(findings(&program, &report)[1..], ["proven Never.", "incomplete"]);
 
     let report = Explorer::new(program).time(Duration::ZERO).run();
-    assert!(report.gaps == [Gap::Time] && !report.has_faults());
+    assert_eq!(report.gaps, [Gap::Time]);
 }
 
 #[test]
@@ -186,9 +186,9 @@ fn it_can_begin_at_another_node() {
 }
 
 #[test]
-fn an_empty_story_has_nothing_to_report() {
+fn an_empty_story_has_no_ending() {
     let report = Explorer::new(dialog_core::Story::default().compile(&Default::default()).unwrap()).run();
-    assert!(report.is_complete() && !report.has_faults() && report.states == 0);
+    assert!(report.is_complete() && report.has_faults() && report.states == 0);
 }
 
 #[test]
@@ -248,4 +248,15 @@ fn a_player_can_quit_wherever_the_dice_may_end_a_line() {
         let report = Explorer::new(compile("persistent = ['busy']", &script)).run();
         assert!(report.is_complete() && report.unreached.is_empty(), "{report:?}");
     }
+}
+
+#[test]
+fn each_end_is_an_ending_of_its_own() {
+    let script = "-> Stay\n  <<end>>\n-> Go\n  <<end>>\n-> Wait\nLater.";
+    let report = expect(
+        "",
+        script,
+        &["ending Start --choose 1", "ending Start --choose 2", "ending Start --choose 3"],
+    );
+    assert_eq!(Vec::from_iter(report.endings.iter().map(|it| it.place.line)), [3, 5, 7]);
 }
