@@ -24,7 +24,7 @@ enum Command {
     New(commands::new::Args),
     /// Report every error and warning, and how old saves would fit
     Check(commands::check::Args),
-    /// Play every route, and report endings, errors, traps and lines that no play reaches
+    /// Play-test the story, and report endings, errors, traps and lines that no play reaches
     Explore(commands::explore::Args),
     /// Print the texts to translate, or update a language's catalog
     Extract(commands::extract::Args),

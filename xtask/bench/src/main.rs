@@ -3,6 +3,7 @@
 #[cfg(feature = "peers")]
 mod beside_ink;
 mod compare;
+mod coverage;
 mod engines;
 mod features;
 mod measure;
@@ -18,7 +19,7 @@ use crate::story::Shape;
 /// Times dialog beside its peers, and each feature that has a speed target.
 #[derive(Parser)]
 struct Args {
-    /// The parts to run: `engines`, `ink`, `yarn`, or a feature's name. All of them by default
+    /// The parts to run: `coverage`, `engines`, `ink`, `yarn`, or a feature's name. All of them by default
     parts: Vec<String>,
     /// The sizes of the stories that the engines play, in lines
     #[arg(long, value_delimiter = ',', default_values_t = [1_000, 100_000, 1_000_000])]
@@ -29,8 +30,7 @@ struct Args {
     /// One engine's job, which runs in a process of its own
     #[arg(long, hide = true, num_args = 3)]
     job: Vec<String>,
-    /// An `.ink` file for the `ink` part to play at random
-    #[cfg(feature = "peers")]
+    /// An `.ink` file for the `ink` part to play at random, and for the `coverage` part to explore
     #[arg(long, value_name = "FILE")]
     game: Vec<PathBuf>,
     /// A job of `bladeink` as a command, and its script
@@ -60,6 +60,9 @@ fn main() -> Result<()> {
     let is_wanted = |name: &str| args.parts.is_empty() || args.parts.iter().any(|part| part == name);
     // The features go first, since the explorer's memory is read as the peak of this process.
     features::run(is_wanted)?;
+    if is_wanted("coverage") {
+        coverage::run(&args.game)?;
+    }
     if is_wanted("engines") {
         compare::run(engines::ALL, compare::ROWS, &args.lines)?;
     }

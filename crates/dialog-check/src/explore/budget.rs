@@ -10,7 +10,7 @@ const READINGS: Duration = Duration::from_millis(1);
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     deadline: Instant,
-    /// The most states that one search may find.
+    /// The most states that one search may find. All other work that is counted is limited in proportion.
     pub states: usize,
     /// What the process held when the work began, in bytes.
     held_at_first: usize,

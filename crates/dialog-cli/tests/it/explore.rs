@@ -125,3 +125,75 @@ fn a_wrong_call_says_why() {
         assert!(status == 2 && stderr.contains(reason), "{stderr}");
     }
 }
+
+/// A folder that has this script as `a.twee`.
+fn with_script(script: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.twee"), script).unwrap();
+    folder
+}
+
+#[test]
+fn two_endings_of_one_node_are_told_apart_by_their_lines() {
+    let folder = with_script(":: Start\n-> Stay\n    <<end>>\n-> Go\n    <<end>>");
+    let (_, stdout, _) = dlg(folder.path(), ["explore", "a.twee"]);
+    let expected = "Ending: Start, line 3\n  dlg play a.twee --choose 1\nEnding: Start, line 5\n";
+    assert!(stdout.starts_with(expected), "{stdout}");
+}
+
+#[test]
+fn reaching_no_ending_is_a_failure() {
+    let folder =
+        with_script(":: Start\n<<input $a \"?\">>\n<<if $a + $a isnot \"haha\">><<goto \"Start\">><</if>>");
+    let (status, _, stderr) = dlg(folder.path(), ["explore", "a.twee"]);
+    assert!(status == 1 && stderr.ends_with("error: found no ending\n"), "{stderr}");
+}
+
+#[test]
+fn a_long_route_goes_into_a_file_that_play_takes() {
+    let folder = with_script(
+        ":: Start\n-> Dig\n<<set $depth += 1>>\n<<if $depth lt 1500>><<goto \"Start\">><</if>>\nGold.",
+    );
+    let (_, stdout, _) = dlg(folder.path(), ["explore", "a.twee", "--json", "--routes", "long routes"]);
+    let report: Value = serde_json::from_str(&stdout).unwrap();
+    let replay: Vec<_> =
+        report["endings"][0]["replay"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
+    assert!(matches!(replay[..], ["--route", file] if file.ends_with("ending-1.route")), "{replay:?}");
+    let (status, stdout, stderr) = dlg(folder.path(), ["play", "a.twee", "--json"].into_iter().chain(replay));
+    assert!(status == 0 && stdout.contains("Gold."), "{stderr}");
+
+    for (text, reason) in
+        [("--choose 1", "line 1"), (r#"["--chose", "1"]"#, "'--chose'"), (r#"["--choose", "0"]"#, "from 1")]
+    {
+        fs::write(folder.path().join("bad.route"), text).unwrap();
+        let (status, _, stderr) = dlg(folder.path(), ["play", "a.twee", "--json", "--route", "bad.route"]);
+        assert!(status == 1 && stderr.contains("bad.route") && stderr.contains(reason), "{stderr}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_process_comes_near_its_memory_and_stays_under_it() {
+    // Each state has a list of its own, of some kilobytes.
+    let script = ":: Start\n<<set $log to range(1, 300)>>\n<<goto \"Day\">>\n:: Day\n\
+                  -> Rise\n    <<set $log[$day] to 0>>\n-> Sleep\n    <<set $log[$day] to -1>>\n<<set $day += 1>>\n\
+                  <<if $day lt 40>><<goto \"Day\">><</if>>\n<<if $log.includes(0)>>Up.<</if>>";
+    let folder = with_script(script);
+    let mut child = Command::new(env!("CARGO_BIN_EXE_dlg"))
+        .current_dir(folder.path())
+        .args(["explore", "a.twee", "--memory", "100", "--time", "3000"])
+        .stdout(std::process::Stdio::piped())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut peak_kib = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let line = status.lines().find(|line| line.starts_with("VmHWM"));
+        peak_kib = line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok()).unwrap_or(peak_kib);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let stdout = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(stdout.contains("the memory ran out"), "{stdout}");
+    assert!((70 << 10..=100 << 10).contains(&peak_kib), "{peak_kib} KiB");
+}

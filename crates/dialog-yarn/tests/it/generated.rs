@@ -128,8 +128,7 @@ fn compare_with_explorer(seeds: Range<u64>) {
                 _ => {}
             });
         }
-        let report =
-            Explorer::new(program.clone()).effort(seed as usize % 2 * 1000, 0).time(Duration::MAX).run();
+        let report = Explorer::new(program.clone()).effort(0, 0).time(Duration::MAX).run();
         for unreached in report.unreached.iter().filter(|it| it.is_proven) {
             assert!(
                 !shown.contains(&unreached.op),

@@ -44,6 +44,8 @@ const FEWEST_SPARE_VERTICES: usize = 2_000;
 /// By how many calls stacks are known, at first. It is halved until a plain chart has few enough vertices for each op.
 const CALL_DEPTH: usize = 4;
 const VERTICES_FOR_AN_OP: usize = 10;
+/// How many charts are made under the least of efforts.
+const FEWEST_CHARTS: usize = 12;
 /// Totals are tried for a goal that can hold in no more ways than this.
 const MOST_CASES: usize = 200;
 
@@ -52,6 +54,8 @@ pub(super) struct Prover<'a> {
     meanwhile: Meanwhile<'a>,
     attempts: Attempts,
     call_depth: usize,
+    /// How many it has made or given up on.
+    charts: usize,
     /// One that is worth making again, since it has ruled out something that it had charted.
     repeat: Option<Attempt>,
     /// Whether it has nothing more to try.
@@ -70,6 +74,7 @@ impl<'a> Prover<'a> {
             meanwhile: Meanwhile::new(analysis),
             attempts: Attempts::default(),
             call_depth: CALL_DEPTH,
+            charts: 0,
             repeat: None,
             is_done: false,
         }
@@ -85,11 +90,12 @@ impl<'a> Prover<'a> {
         let goals = &self.rules.goals.all;
         let is_open = |&goal: &GoalId| !self.rules.is_ruled_out[goal] && !goals[goal].is_met(known);
         let open: Vec<_> = (0..goals.len()).filter(is_open).collect();
-        let Some(attempt) = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known))
-        else {
+        let attempt = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known));
+        let Some(attempt) = attempt.filter(|_| self.charts < FEWEST_CHARTS.max(budget.states)) else {
             self.is_done = true;
             return;
         };
+        self.charts += 1;
         let is_first = attempt.purpose == Purpose::First;
         let spare = if is_first && self.call_depth > 1 { SPARE_VERTICES / 20 } else { SPARE_VERTICES };
         let most_vertices =

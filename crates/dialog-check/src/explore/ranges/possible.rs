@@ -132,6 +132,7 @@ impl Possible {
             (Self::Numbers(own), Self::Numbers(other)) => {
                 own.bounds.hull(other.bounds) == own.bounds && (other.is_whole || !own.is_whole)
             }
+            (Self::Few(own), Self::Few(other)) if std::ptr::eq(own.as_slice(), other.as_slice()) => true,
             (Self::Few(own), _) => other.listed().is_some_and(|values| {
                 values.iter().all(|value| own.iter().any(|known| is_same(known, value)))
             }),

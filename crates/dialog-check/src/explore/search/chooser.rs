@@ -39,6 +39,8 @@ pub(super) struct Chooser<'p> {
     pub gaps: Vec<(GapKind, OpId)>,
     /// The latest op to run.
     pub op: OpId,
+    /// How many ops have run since this was last cleared.
+    pub ops_run: usize,
     /// By op: whether it ever ran.
     pub has_run: Vec<bool>,
     /// Whether `StoryInit` is running.
@@ -65,6 +67,7 @@ impl<'p> Chooser<'p> {
             steps: Vec::new(),
             gaps: Vec::new(),
             op: OpId::default(),
+            ops_run: 0,
             has_run: vec![false; program.ops().len()],
             is_silent: false,
             has_run_silently: vec![false; program.ops().len()],
@@ -160,6 +163,7 @@ impl Host for Chooser<'_> {
     #[inline]
     fn trace(&mut self, op: OpId) {
         self.op = op;
+        self.ops_run += 1;
         self.has_run[op.index()] = true;
         self.has_run_silently[op.index()] |= self.is_silent;
         self.has_set_persistent |= self.sets_persistent[op.index()];

@@ -42,6 +42,8 @@ const LOOP_STEPS: usize = 32;
 /// After so many, one op in [`MEETING_POINTS`] does, so that routes which join do not each play a long scene.
 const SCENE_STEPS: usize = 256;
 const MEETING_POINTS: usize = 64;
+/// How many ops a search may run for each state of its budget.
+const OPS_FOR_A_STATE: usize = 1_000;
 /// The most ways on from one state, for each of its options.
 const WAYS: usize = 1 << 16;
 
@@ -67,6 +69,8 @@ pub(super) struct Search<'p> {
     known: HashMap<Key, StateId>,
     frontier: Frontier,
     starts: Vec<NodeId>,
+    /// How many states it had when it was last [`run`](Self::run).
+    states_before: usize,
     /// Whether a player may quit between any two ops, and not only while something is shown.
     pub quits_anywhere: bool,
 }
@@ -82,6 +86,7 @@ impl<'p> Search<'p> {
             known: HashMap::default(),
             frontier: Frontier::new(program.ops().len() + 1),
             starts: starts.to_vec(),
+            states_before: 0,
             quits_anywhere: false,
         };
         if !starts.is_empty() {
@@ -120,7 +125,8 @@ impl<'p> Search<'p> {
 
     /// Plays until no state is left, the budget is spent or `goes_on` says no. In the last two cases it says why.
     pub(super) fn run(&mut self, mut budget: Budget, goes_on: &mut dyn FnMut(&Self) -> bool) -> Option<Gap> {
-        budget.states = budget.states.saturating_add(self.record.states.len());
+        self.states_before = self.record.states.len();
+        self.chooser.ops_run = 0;
         for count in 0_usize.. {
             if count % 64 == 0 && !goes_on(self) {
                 return Some(Gap::TooMany);
@@ -195,7 +201,9 @@ impl<'p> Search<'p> {
     }
 
     fn spent(&self, budget: &mut Budget) -> Option<Gap> {
-        if self.record.states.len() > budget.states {
+        let most_ops =
+            budget.states.saturating_mul(OPS_FOR_A_STATE).saturating_add(self.chooser.has_run.len());
+        if self.record.states.len() - self.states_before > budget.states || self.chooser.ops_run > most_ops {
             return Some(Gap::TooMany);
         }
         // A table that is nearly full is about to be copied into one twice as large.

@@ -6,9 +6,10 @@
 use fastrand::Rng;
 
 /// The name and the script of each.
-pub(crate) fn games(seed: u64) -> [(&'static str, String); 7] {
+pub(crate) fn games(seed: u64) -> [(&'static str, String); 8] {
     let random = &mut Rng::with_seed(seed);
     [
+        ("a dating sim", dating(random)),
         ("a calendar", calendar(random)),
         ("a calendar of weeks", weeks(random)),
         ("a shop", shop(random)),
@@ -26,6 +27,25 @@ fn each(count: usize, part: impl FnMut(usize) -> String) -> String {
 /// Lines that each show under a condition.
 fn verdicts(lines: &[(String, &str)]) -> String {
     each(lines.len(), |at| format!("<<if {}>>\n{}\n<</if>>\n", lines[at].0, lines[at].1)) + "The end.\n"
+}
+
+/// Wages are a matter of luck, gifts cost them, and a tired player cannot go out.
+fn dating(random: &mut Rng) -> String {
+    let love = random.usize(30..40);
+    let day = ":: Start\n<<set $day += 1>>\nDay $day.\n\
+               -> Work\n    <<set $cash += random(8, 14), $tired += 2>>\n\
+               -> Practise\n    <<set $music += 1, $tired += 1>>\n\
+               -> Sleep\n    <<set $tired to max($tired - 4, 0)>>\n\
+               -> Send a gift <<needs $cash gte 12>>\n    <<set $cash -= 12, $love += 3>>\n\
+               -> Go out <<if $tired lt 5>>\n    <<set $love += 2>>\n\
+               -> See a friend\n    <<set $friend += 1>>\n\
+               <<if $day lt 30>><<goto \"Start\">><</if>>\n";
+    day.to_owned()
+        + &verdicts(&[
+            (format!("$love gte {love} and $music gte 9 and $love gt $friend"), "A duet."),
+            ("$friend gte 22".into(), "Friends for life."),
+            ("$music gt 30".into(), "Never so famous."),
+        ])
 }
 
 /// Each day raises one of five stats, which are clamped.
