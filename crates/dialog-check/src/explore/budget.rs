@@ -6,6 +6,8 @@ use super::report::Gap;
 
 /// How often the system is asked what the process holds. Little can be allocated in between.
 const READINGS: Duration = Duration::from_millis(1);
+const OPS_FOR_A_STATE: usize = 100;
+const FEWEST_OPS: usize = 20_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
@@ -41,6 +43,11 @@ impl Budget {
 
     pub(super) fn without_memory_limit(self) -> Self {
         Self { bytes: usize::MAX, ..self }
+    }
+
+    /// How many ops one search or one playthrough may run, beyond one for each of the story's.
+    pub(super) fn ops(&self) -> usize {
+        self.states.saturating_mul(OPS_FOR_A_STATE).saturating_add(FEWEST_OPS)
     }
 
     pub(super) fn time_left(&self) -> Duration {

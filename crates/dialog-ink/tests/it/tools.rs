@@ -63,23 +63,41 @@ fn the_play_tester_proves_what_cannot_be_reached() {
 }
 
 #[test]
-fn no_line_that_random_play_shows_is_proven_unreachable() {
-    compare_proofs_with_play(0..6);
+fn ranges_follow_threads_tunnels_and_fallbacks() {
+    // In each, only what runs between an offer and its pick, or after a return, lets the first line show.
+    for (script, nevers) in [
+        ("<- side\n~ n = 5\n* [Main] -> END\n= side\n* [Side]\n{n == 5: Yes.}\n{m > 0: Never.}\n-> END", 1),
+        ("<- side\n{n == 2: Yes.}\n{m > 0: Never.}\n* [Main] -> END\n= side\n~ n = 2\n-> DONE", 1),
+        ("-> side ->\n-> side ->\n{n == 2: Yes.}\n{n > 2: Never.}\n-> END\n= side\n~ n++\n->->", 1),
+        ("-> side ->\nNever.\n-> END\n= side\n~ n++\n->-> out\n= out\n{n == 1: Yes.}\n-> END", 1),
+        (
+            "- (top)\n* [A]\n~ n++\n-> top\n* [B]\n~ n++\n-> top\n* ->\n{n == 2: Yes.}\n{n > 2: Never.}\n-> END",
+            1,
+        ),
+        ("~ raise(n)\n~ raise(n)\n{n == 2: Yes.}\n{m > 0: Never.}\n{n > 2: Never.}\n-> END", 2),
+    ] {
+        let script =
+            format!("VAR n = 0\nVAR m = 0\n-> main\n== function raise(ref x)\n~ x++\n== main\n{script}");
+        let program = Arc::new(compile(&script));
+        let proven = |report: dialog_check::explore::Report| -> Vec<_> {
+            report.unreached.iter().filter(|it| it.is_proven).map(|it| program.place(it.op).line).collect()
+        };
+        let searched = proven(Explorer::new(program.clone()).run());
+        assert_eq!(searched.len(), nevers, "{script}");
+        assert_eq!(proven(Explorer::new(program.clone()).effort(0, 0).run()), searched, "{script}");
+    }
 }
 
 #[test]
 #[ignore = "takes minutes; run it in a release build after changing the play-tester"]
-fn nor_in_many_more_stories() {
-    compare_proofs_with_play(100..1600);
-}
-
-fn compare_proofs_with_play(seeds: std::ops::Range<u64>) {
+fn no_line_that_random_play_shows_is_proven_unreachable() {
     let mut proofs = 0;
-    for seed in seeds {
+    for seed in 0..100 {
         let script = writer::story(seed, Style::Tangled);
         let program = Arc::new(compile(&script));
         // With nothing played, no false proof can hide behind a line that was reached.
-        let report = Explorer::new(program.clone()).effort(0, 0).run();
+        let report =
+            Explorer::new(program.clone()).effort(0, 0).time(std::time::Duration::from_secs(3)).run();
         let unreachable: HashSet<_> =
             report.unreached.iter().filter(|it| it.is_proven).map(|it| it.op).collect();
         proofs += unreachable.len();

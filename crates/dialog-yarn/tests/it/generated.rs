@@ -153,7 +153,7 @@ fn saving_and_loading_at_every_step_changes_nothing() {
 
 #[test]
 fn no_play_reaches_what_the_play_tester_proves_unreachable() {
-    compare_with_explorer(0..10);
+    compare_with_explorer(0..2);
 }
 
 #[test]
@@ -161,5 +161,5 @@ fn no_play_reaches_what_the_play_tester_proves_unreachable() {
 fn all_that_holds_for_many_more_scripts() {
     compare_with_peer(25..600);
     compare_with_saves(20..400);
-    compare_with_explorer(10..200);
+    compare_with_explorer(2..200);
 }

@@ -42,8 +42,6 @@ const LOOP_STEPS: usize = 32;
 /// After so many, one op in [`MEETING_POINTS`] does, so that routes which join do not each play a long scene.
 const SCENE_STEPS: usize = 256;
 const MEETING_POINTS: usize = 64;
-/// How many ops a search may run for each state of its budget.
-const OPS_FOR_A_STATE: usize = 1_000;
 /// The most ways on from one state, for each of its options.
 const WAYS: usize = 1 << 16;
 
@@ -201,8 +199,7 @@ impl<'p> Search<'p> {
     }
 
     fn spent(&self, budget: &mut Budget) -> Option<Gap> {
-        let most_ops =
-            budget.states.saturating_mul(OPS_FOR_A_STATE).saturating_add(self.chooser.has_run.len());
+        let most_ops = budget.ops().saturating_add(self.chooser.has_run.len());
         if self.record.states.len() - self.states_before > budget.states || self.chooser.ops_run > most_ops {
             return Some(Gap::TooMany);
         }

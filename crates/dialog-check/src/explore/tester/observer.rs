@@ -58,7 +58,6 @@ impl<'a> Observer<'a> {
         for &op in &answerer.traced {
             self.findings.is_shown[op.index()] = true;
         }
-        self.effort += answerer.traced.len();
         self.watch(runner, answerer);
     }
 
@@ -90,14 +89,18 @@ impl<'a> Observer<'a> {
         // A playthrough that is taken up again can be taken up from there once more.
         let mut next_snapshot = if runner.current().is_some() { 0 } else { STEPS_BETWEEN_SNAPSHOTS };
         let most_lines = self.analysis.flow.ops.len() + SPARE_LINES;
+        let most_ops = budget.ops().saturating_add(self.analysis.flow.ops.len());
+        let mut next_check = UNCHECKED_STEPS;
         let mut lines_in_a_row = 0;
         let mut steps_before_silence = answerer.steps.len();
         // How many answers had been given when play first came to the latest menu.
         let mut arrival = 0;
         loop {
-            self.effort += 1;
-            if self.effort.is_multiple_of(UNCHECKED_STEPS) && budget.spent(0).is_some() {
-                return End::OutOfBudget;
+            if self.effort >= next_check {
+                next_check = self.effort + UNCHECKED_STEPS;
+                if self.effort > most_ops || budget.spent(0).is_some() {
+                    return End::OutOfBudget;
+                }
             }
             let has_event = runner.step_with(answerer).map(|event| event.is_some());
             self.watch(runner, answerer);
@@ -123,7 +126,8 @@ impl<'a> Observer<'a> {
                 Some(Event::Menu(menu)) => {
                     if self.effort >= next_snapshot {
                         next_snapshot = self.effort + STEPS_BETWEEN_SNAPSHOTS;
-                        let (answers, steps) = (answerer.answers.len(), answerer.steps.len());
+                        let answers = answerer.answers.len();
+                        let steps = answerer.steps.len();
                         self.snapshots.push(Snapshot { runner: runner.clone(), answers, steps });
                     }
                     let at = runner.state().frames().next().map_or(answerer.op, |frame| frame.at());
@@ -152,6 +156,7 @@ impl<'a> Observer<'a> {
     #[inline]
     fn watch(&mut self, runner: &Runner, answerer: &mut Answerer) {
         let answers = answerer.answers.len();
+        self.effort += answerer.traced.len().max(1);
         for op in answerer.traced.drain(..) {
             if !std::mem::replace(&mut self.findings.has_run[op.index()], true) {
                 self.news.push((op, answers));
