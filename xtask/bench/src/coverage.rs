@@ -14,7 +14,10 @@ use std::{
 
 use anyhow::Result;
 use dialog_check::explore::Explorer;
-use dialog_core::{Declarations, Event, Host, Loader, Program, Runner, parse_twee, program::{Op, OpId}};
+use dialog_core::{
+    Declarations, Event, Host, Loader, Program, Runner, parse_twee,
+    program::{Op, OpId},
+};
 use dialog_ink::Ink;
 
 use crate::measure;
@@ -25,7 +28,9 @@ const SEED: u64 = 1_000;
 const MOST_EVENTS: usize = 5_000;
 
 pub fn run(games: &[PathBuf]) -> Result<()> {
-    println!("| Story | Lines | Random play reaches | The play-tester reaches | It proves out of reach | Time | Last finding at |");
+    println!(
+        "| Story | Lines | Random play reaches | The play-tester reaches | It proves out of reach | Time | Last finding at |"
+    );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (name, script) in kinds::games(SEED) {
         print_row(name, &Arc::new(parse_twee(script).compile(&Declarations::default())?));
@@ -54,7 +59,10 @@ fn print_row(name: &str, program: &Arc<Program>) {
     let time = measure::time(time.as_secs_f64());
     let last_finding = measure::time(last_finding.as_secs_f64());
     let lines = report.lines;
-    println!("| {name} | {} | {at_random} | {} | {proven} | {time} | {last_finding} |", lines.total, lines.reached);
+    println!(
+        "| {name} | {} | {at_random} | {} | {proven} | {time} | {last_finding} |",
+        lines.total, lines.reached
+    );
 }
 
 /// How many lines random play reaches on two threads, counted as the play-tester counts them.
@@ -102,7 +110,8 @@ fn play_at_random(program: &Arc<Program>, seed: u64, deadline: Instant) -> Reach
                     }
                 }
                 Ok(Event::Menu(menu)) => {
-                    let open: Vec<_> = (0..).zip(menu.options()).filter(|(_, it)| it.enabled).map(|it| it.0).collect();
+                    let open: Vec<_> =
+                        (0..).zip(menu.options()).filter(|(_, it)| it.enabled).map(|it| it.0).collect();
                     runner.choose(open[random.usize(..open.len())]).ok();
                 }
                 Ok(Event::Command(_)) => {}

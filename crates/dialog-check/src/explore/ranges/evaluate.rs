@@ -20,6 +20,7 @@ use crate::explore::{
 
 /// With more ways than this for a condition to hold, they are taken together.
 const MOST_CASES: usize = 8;
+const NEAR: f64 = 128.0;
 
 pub(super) struct Evaluator {
     /// Computes all that is not arithmetic on ranges.
@@ -235,8 +236,11 @@ fn shaved_start(range: Range, fits: &mut dyn FnMut(Range) -> bool) -> f64 {
     if least == most || unfit >= fit || fits_up_to(unfit) {
         return least;
     }
+    // Most limits are small, so those two points spare most of the halving of an endless range.
+    let mut near_zero = [-NEAR, NEAR].into_iter();
     while fit - unfit > 1.0 {
-        let middle = ((unfit + fit) / 2.0).floor();
+        let near = near_zero.find(|&near| unfit < near && near < fit);
+        let middle = near.unwrap_or(((unfit + fit) / 2.0).floor());
         if fits_up_to(middle) { fit = middle } else { unfit = middle }
     }
     if range.is_whole { fit } else { unfit }

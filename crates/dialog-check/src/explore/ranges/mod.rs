@@ -40,12 +40,13 @@ use crate::digraph::Digraph;
 
 /// How many more vertices a chart may have if it tells slots apart, and how many under the least of efforts.
 const SPARE_VERTICES: usize = 200_000;
-const FEWEST_SPARE_VERTICES: usize = 2_000;
+const FEWEST_SPARE_VERTICES: usize = 200;
 /// By how many calls stacks are known, at first. It is halved until a plain chart has few enough vertices for each op.
 const CALL_DEPTH: usize = 4;
 const VERTICES_FOR_AN_OP: usize = 10;
-/// How many charts are made under the least of efforts.
-const FEWEST_CHARTS: usize = 12;
+/// How many charts are made under the least of efforts, and for how many states of effort one more is.
+const FEWEST_CHARTS: usize = 4;
+const STATES_FOR_A_CHART: usize = 100;
 /// Totals are tried for a goal that can hold in no more ways than this.
 const MOST_CASES: usize = 200;
 
@@ -91,7 +92,9 @@ impl<'a> Prover<'a> {
         let is_open = |&goal: &GoalId| !self.rules.is_ruled_out[goal] && !goals[goal].is_met(known);
         let open: Vec<_> = (0..goals.len()).filter(is_open).collect();
         let attempt = self.repeat.take().or_else(|| self.attempts.next(&self.rules, &open, known));
-        let Some(attempt) = attempt.filter(|_| self.charts < FEWEST_CHARTS.max(budget.states)) else {
+        let Some(attempt) =
+            attempt.filter(|_| self.charts < FEWEST_CHARTS + budget.states / STATES_FOR_A_CHART)
+        else {
             self.is_done = true;
             return;
         };

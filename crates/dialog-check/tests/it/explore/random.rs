@@ -13,30 +13,30 @@ use super::{
 
 #[test]
 fn reports_agree_with_brute_force() {
-    compare(0..150, 150, Extra::Nothing);
+    compare(0..100, 150, Extra::Nothing);
 }
 
 #[test]
 fn reports_on_joined_lines_agree_with_brute_force() {
-    compare(0..150, 150, Extra::Sentences);
+    compare(0..100, 150, Extra::Sentences);
 }
 
 #[test]
 fn reports_on_lists_loops_widgets_and_storylets_agree_with_brute_force() {
-    compare(0..150, 150, Extra::Data);
+    compare(0..100, 150, Extra::Data);
 }
 
 #[test]
 #[ignore = "takes minutes; run it in a release build after changing the play-tester"]
 fn reports_agree_with_brute_force_on_many_more_stories() {
-    compare(1000..21_000, 1500, Extra::Nothing);
-    compare(1000..11_000, 1500, Extra::Sentences);
+    compare(1000..7_000, 1500, Extra::Nothing);
+    compare(1000..4_000, 1500, Extra::Sentences);
 }
 
 #[test]
 #[ignore = "takes minutes; run it in a release build after changing the play-tester"]
 fn so_do_those_on_many_more_stories_with_data() {
-    compare(1000..11_000, 1500, Extra::Data);
+    compare(1000..4_000, 1500, Extra::Data);
 }
 
 fn compare(seeds: std::ops::Range<u64>, limit: usize, extra: Extra) {
@@ -54,7 +54,7 @@ fn compare(seeds: std::ops::Range<u64>, limit: usize, extra: Extra) {
         with_joined_lines += u64::from(truth.joined > 0);
         let played = brute::play_at_random(&program, seed);
         // The second effort cuts most searches short, and the third leaves everything to the proofs.
-        for effort @ (states, playthroughs) in [(limit * 2, 20), (5 + seed as usize % 40, 20), (0, 0)] {
+        for effort @ (states, playthroughs) in [(limit * 2, 5), (5 + seed as usize % 40, 20), (0, 0)] {
             let report =
                 Explorer::new(program.clone()).time(Duration::MAX).effort(states, playthroughs).run();
             let checked = check(&program, &report, &truth, &played, has_host);

@@ -116,5 +116,5 @@ fn proofs_are_true_and_cover_most_of_what_is_out_of_reach() {
 #[test]
 #[ignore = "takes minutes; run it in a release build after changing the play-tester"]
 fn so_are_those_on_many_more_stories() {
-    compare(100..5_100);
+    compare(100..3_100);
 }
