@@ -6,7 +6,7 @@ mod layout;
 mod markup;
 mod tally;
 
-use std::{collections::HashSet, panic::resume_unwind, thread};
+use std::collections::HashSet;
 
 use dialog_core::{
     Diagnostic, Diagnostics, Game, Language, Locale,
@@ -62,16 +62,8 @@ fn check_source<'a>(
 ) -> Layout<'a> {
     let language = Language::from(game.program().language().clone());
     let mut layout = Layout::new(language.locale(), full_screen);
-    let outlines_of = |messages: &[Message<'_>]| -> Vec<_> {
-        messages.iter().map(|message| message.outline(&message.text.key, &language, game.program())).collect()
-    };
-    // Reading every text is most of a check of a story with no translations, so two threads share it.
-    let (first_half, second_half) = messages.split_at(messages.len() / 2);
-    let outlines = thread::scope(|scope| {
-        let second = scope.spawn(|| outlines_of(second_half));
-        [outlines_of(first_half), second.join().unwrap_or_else(|panic| resume_unwind(panic))]
-    });
-    for (message, outline) in messages.iter().zip(outlines.into_iter().flatten()) {
+    for message in messages {
+        let outline = message.outline(&message.text.key, &language, game.program());
         if let Some(spot) = Spot::of(message)
             && let Ok(outline) = outline
         {
