@@ -55,7 +55,7 @@ fn the_first_playthroughs_find_what_one_habit_leads_to() {
         "",
         &month("<<if $calm is 20>><<end>><</if>>\nShares of <<print 9 / ($speed - 20)>>.\n$wit."),
     );
-    let report = Explorer::new(program).time(Duration::MAX).effort(0, 3).run();
+    let report = Explorer::new(program).time(Duration::MAX).effort(0, 8).run();
     assert_eq!(report.errors[0].route.choices, [0; 20]);
     assert_eq!(report.endings.len(), 2);
 }
