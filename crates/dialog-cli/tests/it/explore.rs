@@ -176,8 +176,8 @@ fn a_long_route_goes_into_a_file_that_play_takes() {
 fn the_process_comes_near_its_memory_and_stays_under_it() {
     // Each state has a list of its own, of some kilobytes.
     let script = ":: Start\n<<set $log to range(1, 300)>>\n<<goto \"Day\">>\n:: Day\n\
-                  -> Rise\n    <<set $log[$day] to 0>>\n-> Sleep\n    <<set $log[$day] to -1>>\n<<set $day += 1>>\n\
-                  <<if $day lt 40>><<goto \"Day\">><</if>>\n<<if $log.includes(0)>>Up.<</if>>";
+                  -> Rise\n    <<set $log[$day] to -1 - $day>>\n-> Sleep\n<<set $day += 1>>\n\
+                  <<if $day lt 40>><<goto \"Day\">><</if>>\n<<if $log.includes(-1)>>Up.<</if>>";
     let folder = with_script(script);
     let mut child = Command::new(env!("CARGO_BIN_EXE_dlg"))
         .current_dir(folder.path())
