@@ -6,6 +6,7 @@ use super::report::Gap;
 
 /// How often the system is asked what the process holds. Little can be allocated in between.
 const READINGS: Duration = Duration::from_millis(1);
+/// See [`Budget::ops`].
 const OPS_FOR_A_STATE: usize = 100;
 const FEWEST_OPS: usize = 20_000;
 

@@ -2,7 +2,7 @@
 
 use dialog_core::{
     Program,
-    program::{NodeId, Op, OpId, Scope},
+    program::{NodeId, Op, OpId},
     story::NodeKind,
 };
 
@@ -111,7 +111,7 @@ fn first_dependence(analysis: &Analysis, later: &[bool], earlier: &[bool]) -> Op
         is_written[write.slot.index()] = true;
     }
     let is_changed = |slot| match analysis.slots.kind(slot) {
-        SlotKind::Variable(id) if matches!(program.variable_info(id).scope, Scope::Local(_)) => false,
+        SlotKind::Variable(_) if analysis.is_local(slot) => false,
         SlotKind::Variable(_) | SlotKind::Item(_) | SlotKind::Inventory => is_written[slot.index()],
         // Play passes a label without entering its node.
         SlotKind::Visits(node) if let Op::Land { to } = program.op(program.entry(node)) => {
